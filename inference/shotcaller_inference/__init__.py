@@ -1,0 +1,1 @@
+"""Model files, and the one interface that runs them."""

@@ -1,0 +1,35 @@
+"""The `SHOTCALLER_*` variables that say where models and cached work live, and what runs them."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from shotcaller_inference.errors import ModelError
+
+DEFAULT_DETECTOR = "facebook/detr-resnet-50"
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SHOTCALLER_CACHE") or platformdirs.user_cache_dir("shotcaller"))
+
+
+def models_folder() -> Path:
+    return Path(os.environ.get("SHOTCALLER_MODELS") or cache_folder() / "models")
+
+
+def detector_name() -> str:
+    """A model on the Hugging Face hub, or a folder that holds one."""
+    return os.environ.get("SHOTCALLER_DETECTOR") or DEFAULT_DETECTOR
+
+
+def device() -> str:
+    chosen = (os.environ.get("SHOTCALLER_DEVICE") or "auto").lower()
+    if chosen not in ("auto", "cpu", "cuda"):
+        raise ModelError(f"SHOTCALLER_DEVICE is {chosen!r}; use auto, cpu or cuda")
+    return chosen
+
+
+def core_count() -> int:
+    """The cores that this process may use, which a container or `taskset` can restrict."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

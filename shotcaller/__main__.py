@@ -1,0 +1,3 @@
+from shotcaller.cli.main import main
+
+main()

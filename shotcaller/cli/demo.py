@@ -1,0 +1,23 @@
+"""`demo`."""
+
+from pathlib import Path
+
+from typer import echo
+
+import shotcaller
+from shotcaller.cli import options
+
+
+def demo(output: options.Folder = Path("demo"), no_render: options.NoRender = False) -> None:
+    """Generate sample footage and direct it."""
+    from shotcaller.cli.display import show_plan, shown_progress
+    from shotcaller.samples.skatepark import write_skatepark
+
+    clip = output / "skatepark_360.mp4"
+    with shown_progress() as progress:
+        write_skatepark(clip, progress)
+        plan = shotcaller.pilot(
+            clip, output / "pilot", size="1280x720", render=not no_render, progress=progress
+        )
+    echo(f"Generated {clip}")
+    show_plan(plan, output / "pilot")

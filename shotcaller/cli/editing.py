@@ -1,0 +1,101 @@
+"""`pilot`, `replan` and `render`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+import shotcaller
+from shotcaller.cli import options
+
+
+def pilot(
+    clips: Annotated[
+        list[Path], Argument(metavar="CLIP...", help="A 360° video, or its chapters.")
+    ],
+    output: options.Folder,
+    follow: Annotated[
+        list[str] | None,
+        Option(metavar="SECONDS:YAW,PITCH", help="Follow whoever is there, from then on."),
+    ] = None,
+    online: options.Online = False,
+    size: options.Size = None,
+    fov: Annotated[
+        float | None, Option(metavar="DEG", help="A fixed horizontal field of view, with no zoom.")
+    ] = None,
+    projection: options.Projection = None,
+    no_render: options.NoRender = False,
+) -> None:
+    """Turn a 360° video into an ordinary one that follows the action."""
+    from shotcaller.cli.display import show_plan, shown_progress
+
+    with shown_progress() as progress:
+        plan = shotcaller.pilot(
+            clips,
+            output,
+            follow=follow or (),
+            online=online,
+            size=size,
+            fov=fov,
+            projection=projection,
+            render=not no_render,
+            progress=progress,
+        )
+    show_plan(plan, output)
+
+
+def replan(
+    plan: Annotated[Path, Argument(metavar="PLAN", help="A plan.json, or the folder that has it.")],
+    output: options.Folder,
+    pin: Annotated[
+        list[str] | None,
+        Option(metavar="KIND=VALUE", help="A correction, such as follow=2:90,0 or remove=4-9.5."),
+    ] = None,
+    style: options.StyleName = None,
+    size: options.Size = None,
+    no_render: options.NoRender = False,
+) -> None:
+    """Solve an edit again with pins, another style or another shape."""
+    from shotcaller.cli.display import show_plan, shown_progress
+
+    with shown_progress() as progress:
+        result = shotcaller.replan(
+            plan,
+            output,
+            pins=pin or (),
+            style=style,
+            size=size,
+            render=not no_render,
+            progress=progress,
+        )
+    show_plan(result, output)
+
+
+def render(
+    plan: Annotated[Path, Argument(metavar="PLAN", help="A plan.json; with --path, a 360° clip.")],
+    output: options.File,
+    path: Annotated[
+        Path | None, Option(metavar="CSV", help="A camera path: frame, yaw, pitch, roll, fov.")
+    ] = None,
+    size: options.Size = None,
+    interpolation: Annotated[str, Option(metavar="linear|cubic")] = "cubic",
+    preset: Annotated[str, Option(metavar="NAME", help="x264's speed preset.")] = "veryfast",
+    crf: Annotated[int, Option(metavar="N", help="x264's quality; lower is better.")] = 18,
+    projection: options.Projection = None,
+) -> None:
+    """Render a plan, or a 360° clip along a camera path."""
+    from shotcaller.cli.display import shown_progress
+
+    with shown_progress() as progress:
+        shotcaller.render(
+            plan,
+            output,
+            path=path,
+            size=size,
+            interpolation=interpolation,
+            preset=preset,
+            crf=crf,
+            projection=projection,
+            progress=progress,
+        )
+    echo(f"Written to {output}")

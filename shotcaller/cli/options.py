@@ -1,0 +1,23 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
+File = Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write.")]
+Size = Annotated[
+    str | None, Option(metavar="WxH", help="The output's size, or a shape such as 9:16 or 1:1.")
+]
+Online = Annotated[bool, Option("--online", help="Decide each frame from the past alone.")]
+NoRender = Annotated[bool, Option("--no-render", help="Write everything but the video.")]
+StyleName = Annotated[str | None, Option("--style", metavar="NAME", help="A named style.")]
+Json = Annotated[bool, Option("--json", help="Print JSON rather than a table.")]
+Projection = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="equirectangular, top-bottom or side-by-side, if it is not recognised rightly.",
+    ),
+]

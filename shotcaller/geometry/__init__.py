@@ -1,0 +1,1 @@
+"""Directions, rotations and lenses on the sphere."""

@@ -1,0 +1,82 @@
+"""Writing H.264 video with AAC sound."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.frame import PictureType
+
+from shotcaller.arrays import Floats
+from shotcaller.errors import InputError
+from shotcaller.media.colour import Colour
+
+SAMPLE_RATE = 48_000
+SIGNATURE = "Made by Shotcaller"
+"""Marks a file as ours, and so as safe to replace."""
+SUFFIXES = (".mp4", ".mov", ".mkv")
+PRESETS = (
+    *("ultrafast", "superfast", "veryfast", "faster", "fast"),
+    *("medium", "slow", "slower", "veryslow"),
+)
+
+
+@dataclass(frozen=True)
+class Encoding:
+    preset: str = "veryfast"
+    crf: int = 18
+
+    def __post_init__(self) -> None:
+        if self.preset not in PRESETS:
+            raise InputError(f"preset {self.preset!r}: use one of {', '.join(PRESETS)}")
+        if not 0 <= self.crf <= 51:
+            raise InputError(f"crf {self.crf}: use 0 (lossless) to 51")
+
+
+def write_video(
+    path: Path,
+    frames: Iterable[av.VideoFrame],
+    *,
+    size: tuple[int, int],
+    rate: Fraction,
+    colour: Colour,
+    encoding: Encoding,
+    sound: Iterator[Floats] | None = None,
+) -> None:
+    """`sound` is stereo blocks at `SAMPLE_RATE`. It is encoded in one run, so cuts cannot click."""
+    options = {} if path.suffix.lower() == ".mkv" else {"movflags": "+faststart"}
+    with av.open(f"file:{path}", "w", container_options=options) as container:
+        container.metadata["comment"] = SIGNATURE
+        video = container.add_stream(
+            "libx264", rate, options={"preset": encoding.preset, "crf": str(encoding.crf)}
+        )
+        assert isinstance(video, av.VideoStream)
+        video.width, video.height, video.pix_fmt = *size, "yuv420p"
+        video.thread_type = "FRAME"
+        colour.tag(video.codec_context)
+        audio = None
+        if sound is not None:
+            audio = container.add_stream("aac", SAMPLE_RATE, layout="stereo")
+            audio.bit_rate, audio.options = 192_000, {"aac_coder": "fast"}
+        samples_written = 0
+
+        def write_sound(until_seconds: float) -> None:
+            nonlocal samples_written
+            while audio and sound and samples_written < until_seconds * SAMPLE_RATE:
+                if (block := next(sound, None)) is None:
+                    return
+                planar = np.ascontiguousarray(block.T, np.float32)
+                chunk = av.AudioFrame.from_ndarray(planar, "fltp", "stereo")
+                chunk.rate, chunk.pts = SAMPLE_RATE, samples_written
+                container.mux(audio.encode(chunk))
+                samples_written += len(block)
+
+        for index, frame in enumerate(frames):
+            frame.pts, frame.time_base, frame.pict_type = index, 1 / rate, PictureType.NONE
+            colour.tag(frame)
+            container.mux(video.encode(frame))
+            write_sound(float(index / rate))
+        write_sound(np.inf)
+        container.mux(video.encode(None) + (audio.encode(None) if audio else []))

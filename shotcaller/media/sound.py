@@ -1,0 +1,104 @@
+"""Decoding sound: a steady run of samples on the file's own clock, with silence where it has none."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import chain
+
+import av
+import numpy as np
+import soxr
+
+from shotcaller.arrays import Floats
+from shotcaller.errors import InputError
+from shotcaller.media.containers import opened
+from shotcaller.media.probe import Media, SoundStream
+
+# Containers round timestamps, so only a larger step than this is a real gap or overlap.
+JITTER_SECONDS = 0.01
+PREROLL_SECONDS = 0.5
+
+
+def read_sound(
+    media: Media,
+    channels: Sequence[int],
+    *,
+    start_seconds: float,
+    sample_rate: int,
+    block: int,
+    speed: float = 1.0,
+) -> Generator[Floats, None, None]:
+    """Endless blocks of `block` samples by channel, `speed` file seconds to each output second.
+
+    Channels are counted through all the file's streams. None means the first stream in stereo.
+    """
+    places = [(stream, index) for stream in media.sounds for index in range(stream.channels)]
+    if not places or max(channels, default=0) >= len(places):
+        wanted = max(channels, default=0) + 1
+        raise InputError(f"{media.path}: has {len(places)} sound channels, and {wanted} are needed")
+    picks = [places[channel] for channel in channels] or [
+        (media.sounds[0], 0),
+        (media.sounds[0], 1),
+    ]
+    readers = {}
+    for stream in {stream for stream, _ in picks}:
+        width = stream.channels if channels else 2
+        samples = _on_the_clock(media, stream, start_seconds, width)
+        if stream.sample_rate * speed != sample_rate:
+            samples = _resampled(samples, stream.sample_rate * speed, sample_rate, width)
+        readers[stream] = _in_blocks(samples, block, width)
+    while True:
+        blocks = {stream: next(reader) for stream, reader in readers.items()}
+        yield np.stack([blocks[stream][:, index] for stream, index in picks], axis=1)
+
+
+def _on_the_clock(media: Media, stream: SoundStream, start: float, width: int) -> Iterator[Floats]:
+    rate = stream.sample_rate
+    position, tolerance = round(start * rate), 0
+    for seconds, samples in _decoded(media, stream, start, width):
+        gap = 0 if seconds is None else round(seconds * rate) - position
+        if gap < -tolerance:
+            samples = samples[-gap:]
+        elif gap > tolerance:
+            position += gap
+            for done in range(0, gap, rate):
+                yield np.zeros((min(rate, gap - done), width), np.float32)
+        if len(samples):
+            position, tolerance = position + len(samples), round(JITTER_SECONDS * rate)
+            yield samples
+
+
+def _decoded(
+    media: Media, stream: SoundStream, start: float, width: int
+) -> Iterator[tuple[float | None, Floats]]:
+    with opened(media.path) as container:
+        if start > PREROLL_SECONDS:
+            container.seek(int((media.start_seconds + start - PREROLL_SECONDS) * av.time_base))
+        downmix = width == 2 < stream.channels
+        resampler = av.AudioResampler("flt", "stereo" if downmix else None, stream.sample_rate)
+        for packet in container.demux(container.streams[stream.stream]):
+            for decoded in packet.decode():
+                assert isinstance(decoded, av.AudioFrame)
+                for frame in resampler.resample(decoded):
+                    samples = frame.to_ndarray().reshape(frame.samples, -1).astype(np.float32)
+                    seconds = None if frame.time is None else frame.time - media.start_seconds
+                    yield seconds, np.broadcast_to(samples, (frame.samples, width))
+
+
+def _resampled(pieces: Iterable[Floats], rate: float, target: int, width: int) -> Iterator[Floats]:
+    resampler = soxr.ResampleStream(rate, target, width)
+    for piece in pieces:
+        yield resampler.resample_chunk(np.ascontiguousarray(piece))
+    yield resampler.resample_chunk(np.zeros((0, width), np.float32), last=True)
+
+
+def _in_blocks(pieces: Iterable[Floats], block: int, width: int) -> Iterator[Floats]:
+    silence = iter(lambda: [np.zeros((block, width), np.float32)], None)
+    held: list[Floats] = []
+    count = 0
+    for piece in chain(pieces, chain.from_iterable(silence)):
+        held.append(piece)
+        count += len(piece)
+        if count >= block:
+            joined = np.concatenate(held)
+            whole = count - count % block
+            yield from joined[:whole].reshape(-1, block, width)
+            held, count = [joined[whole:]], count - whole

@@ -1,0 +1,124 @@
+"""Cutting a rectilinear view out of a panorama, plane by plane."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from shotcaller.arrays import Floats, Pixels
+from shotcaller.geometry import lens, sphere
+from shotcaller.geometry.maps import panorama_map, pixel_rays
+
+INTERPOLATIONS = {"linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC}
+# A strip's map stays in the processor's cache between being made and being used.
+STRIP_PIXELS = 96_000
+BAND_ROWS = 96
+# H.264 and HEVC put a chroma sample over the left of the two luma columns that it serves.
+CHROMA_SHIFT = -0.25
+
+
+def warp(
+    panorama: Sequence[Pixels], target: Sequence[Pixels], view: Floats, interpolation: str
+) -> None:
+    """Fill the Y, U and V of `target` with a view: yaw, pitch, roll and fov."""
+    height, width = target[0].shape
+    flag = INTERPOLATIONS[interpolation]
+    _warp_planes(panorama[:1], target[:1], view, width / height, flag, 0.0)
+    _warp_planes(panorama[1:], target[1:], view, width / height, flag, CHROMA_SHIFT)
+
+
+def _warp_planes(
+    sources: Sequence[Pixels],
+    targets: Sequence[Pixels],
+    view: Floats,
+    aspect: float,
+    flag: int,
+    shift: float,
+) -> None:
+    yaw, pitch, roll, fov = view.tolist()
+    source_height, source_width = sources[0].shape
+    height, width = targets[0].shape
+    half_width = float(lens.half_width(fov))
+    # The work is done about the view's own meridian, which puts the seam behind it.
+    ahead = sphere.orientation(0, pitch, roll)
+    meridian = (yaw / 360 + 0.5) * source_width - 0.5 - shift
+    radians_per_pixel = 2 * half_width / width
+    blur = (
+        _blur_sigma(radians_per_pixel * source_width / math.tau),
+        _blur_sigma(radians_per_pixel * source_height / math.pi),
+    )
+    reach, highest, lowest = _extent(ahead, fov, aspect)
+    margin = 4 + math.ceil(3 * max(blur))
+    half_span = math.ceil(reach / 360 * source_width) + margin
+    columns = range(round(meridian) - half_span, round(meridian) + half_span + 1)
+    rows = range(
+        math.floor((90 - highest) / 180 * source_height) - margin,
+        math.ceil((90 - lowest) / 180 * source_height) + margin,
+    )
+    regions = [_region(source, columns, rows) for source in sources]
+    if any(blur):
+        regions = [_softened(region, rows, source_height, *blur) for region in regions]
+
+    rays = pixel_rays(ahead, half_width, half_width / aspect, (width, height))
+    rays[:, 2] += shift * rays[:, 0]
+    centre = meridian - columns.start, (source_height - 1) / 2 - rows.start
+    step = max(STRIP_PIXELS // width, 1)
+    for top in range(0, height, step):
+        size = width, min(step, height - top)
+        across, down = panorama_map(rays, size, (source_width, source_height), centre)
+        for region, target in zip(regions, targets, strict=True):
+            cv2.remap(region, across, down, flag, target[top : top + step], cv2.BORDER_REPLICATE)
+        rays[:, 2] += step * rays[:, 1]
+
+
+def _extent(ahead: Floats, fov: float, aspect: float) -> tuple[float, float, float]:
+    """The furthest yaw, and the highest and lowest pitch, that a view sees."""
+    yaw, pitch = sphere.angles(lens.outline(ahead, fov, aspect))
+    zenith, nadir = lens.sees(ahead, fov, aspect, np.array([sphere.UP, -sphere.UP]))
+    # The extremes of pitch can fall between the outline's points.
+    slack = math.degrees(float(lens.half_width(fov)) * max(1, 1 / aspect) / 32)
+    return (
+        180.0 if zenith or nadir or np.abs(yaw).max() > 90 else float(np.abs(yaw).max()),
+        90.0 if zenith else min(float(pitch.max()) + slack, 90),
+        -90.0 if nadir else max(float(pitch.min()) - slack, -90),
+    )
+
+
+def _region(plane: Pixels, columns: range, rows: range) -> Pixels:
+    """Part of a panorama, continued across the seam and over the poles."""
+    height, width = plane.shape
+    region = _wrapped(plane[max(rows.start, 0) : rows.stop], columns.start, len(columns))
+    if rows.start >= 0 and rows.stop <= height:
+        return region
+    opposite = columns.start + width // 2
+    above = np.minimum(-1 - np.arange(rows.start, 0), height - 1)
+    below = np.maximum(2 * height - 1 - np.arange(height, rows.stop), 0)
+    over, under = (_wrapped(plane[part], opposite, len(columns)) for part in (above, below))
+    return np.vstack([over, region, under])
+
+
+def _wrapped(band: Pixels, start: int, count: int) -> Pixels:
+    start %= band.shape[1]
+    part = band[:, start : start + count]
+    missing = count - part.shape[1]
+    return np.hstack([part, _wrapped(band, 0, missing)]) if missing else part
+
+
+def _blur_sigma(reduction: float) -> float:
+    """The blur that removes detail finer than the output can hold. It grows smoothly from none."""
+    sigma = 0.5 * math.sqrt(max(reduction**2 - 1, 0))
+    return sigma if sigma > 0.3 else 0.0
+
+
+def _softened(region: Pixels, rows: range, height: int, across: float, down: float) -> Pixels:
+    """Rows near a pole are stretched, so they take more blur for the same angle."""
+    soft = np.empty_like(region)
+    if down:
+        region = cv2.GaussianBlur(region, (1, 2 * math.ceil(2.5 * down) + 1), 0, sigmaY=down)
+    for top in range(0, len(region), BAND_ROWS):
+        band = slice(top, top + BAND_ROWS)
+        middle = rows.start + top + len(region[band]) / 2
+        sigma = max(across, 0.1) / max(math.sin(math.pi * middle / height), 0.2)
+        cv2.GaussianBlur(region[band], (2 * math.ceil(2.5 * sigma) + 1, 1), sigma, soft[band])
+    return soft

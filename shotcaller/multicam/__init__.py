@@ -1,0 +1,1 @@
+"""The cut: several cameras and microphones become one edit of a conversation."""

@@ -1,0 +1,1 @@
+"""The pilot: a 360° video becomes an ordinary one that follows the action."""

@@ -1,0 +1,1 @@
+"""Which object matters: the trained agent's view of the observations."""

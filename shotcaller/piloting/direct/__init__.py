@@ -1,0 +1,1 @@
+"""From attention and pins to shots and a camera path."""

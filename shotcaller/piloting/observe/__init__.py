@@ -1,0 +1,1 @@
+"""What is where on the sphere, and how the camera moves. Nothing here looks ahead."""

@@ -1,0 +1,113 @@
+"""The programme's frames. Only the sources on screen are decoded."""
+
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing
+
+import av
+
+from shotcaller.errors import InputError
+from shotcaller.media.colour import Colour, Converter
+from shotcaller.media.frames import FrameReader
+from shotcaller.media.panorama import recognise_panorama
+from shotcaller.media.probe import Media
+from shotcaller.media.warp import INTERPOLATIONS
+from shotcaller.overlap import ahead, mapped
+from shotcaller.rendering.panes import Layer, compose
+from shotcaller.timeline.keyframes import crop_path, view_path
+from shotcaller.timeline.plan import Pane, Plan, Projection, Shot
+from shotcaller_inference.settings import core_count
+
+# An idle decoder holds a dozen frames, so beyond this many pixels the least recent one is closed.
+OPEN_DECODER_PIXELS = 4 * 1920 * 1080
+
+
+class Programme:
+    """A plan's picture, checked against its footage."""
+
+    def __init__(self, plan: Plan, footage: Mapping[str, Media]) -> None:
+        self._plan, self._footage = plan, footage
+        self._sources = {source.id: source for source in plan.sources}
+        self._projections: dict[str, Projection | None] = {}
+        screen_time: Counter[str] = Counter()
+        for shot in plan.shots:
+            for pane in shot.all_panes:
+                self._check(pane, shot)
+                screen_time[pane.source] += shot.end - shot.start
+        colours = {name: footage[name].picture.colour for name in screen_time}
+        self.colour: Colour = colours[screen_time.most_common(1)[0][0]].for_delivery()
+        formats = {name: (colour, footage[name].picture.deep) for name, colour in colours.items()}
+        shared = {kind: Converter(kind[0], self.colour) for kind in set(formats.values())}
+        self._converters = {name: shared[kind] for name, kind in formats.items()}
+
+    def frames(self, interpolation: str) -> Generator[av.VideoFrame, None, None]:
+        """Every frame, with decoding and drawing running ahead on threads of their own."""
+        if interpolation not in INTERPOLATIONS:
+            raise InputError(f"interpolation {interpolation!r}: use linear or cubic")
+        size = self._plan.size
+        pieces = ((shot, range(shot.start, shot.end)) for shot in self._plan.shots)
+        with closing(ahead(self._layers(pieces), depth=2)) as decoded:
+            threads = min(core_count(), 8)
+            yield from mapped(lambda layers: compose(layers, size, interpolation), decoded, threads)
+
+    def stills(self, frames: Iterable[int]) -> Iterator[list[Layer]]:
+        """What goes into some frames of the recording, given in order."""
+        return self._layers(
+            (shot, range(frame, frame + 1))
+            for frame in frames
+            for shot in self._plan.shots
+            if shot.start <= frame < shot.end
+        )
+
+    def _check(self, pane: Pane, shot: Shot) -> None:
+        source, media, rate = (
+            self._sources[pane.source],
+            self._footage[pane.source],
+            self._plan.rate,
+        )
+        slack = float(1 / min(rate, media.picture.rate))
+        first, last = source.seconds_at(shot.start, rate), source.seconds_at(shot.end - 1, rate)
+        if first < -slack or last > media.duration + slack:
+            raise InputError(
+                f"{media.path}: the shot at frame {shot.start} needs {first:.2f} to {last:.2f} s "
+                f"of it, but it lasts {media.duration:.2f} s"
+            )
+        if pane.view and source.projection == "flat":
+            raise InputError(f"{media.path}: flat, but the shot at frame {shot.start} has a view")
+        if pane.view and pane.source not in self._projections:
+            projection = source.projection or recognise_panorama(media, trust_shape=True)
+            self._projections[pane.source] = projection
+
+    def _layers(self, pieces: Iterable[tuple[Shot, range]]) -> Iterator[list[Layer]]:
+        readers: dict[str, FrameReader] = {}
+        try:
+            for shot, frames in pieces:
+                self._open_for(shot, readers)
+                panes = [self._pane(pane, frames, readers[pane.source]) for pane in shot.all_panes]
+                yield from map(list, zip(*panes, strict=True))
+        finally:
+            for reader in readers.values():
+                reader.close()
+
+    def _open_for(self, shot: Shot, readers: dict[str, FrameReader]) -> None:
+        needed = {pane.source for pane in shot.all_panes}
+        for name in needed:
+            readers[name] = readers.pop(name, None) or FrameReader(self._footage[name])
+        for name in [name for name in readers if name not in needed]:
+            pictures = [self._footage[other].picture for other in readers]
+            if sum(picture.width * picture.height for picture in pictures) > OPEN_DECODER_PIXELS:
+                readers.pop(name).close()
+
+    def _pane(self, pane: Pane, frames: range, reader: FrameReader) -> Iterator[Layer]:
+        views = view_path(pane.view, frames.start, frames.stop) if pane.view else None
+        crops = crop_path(pane.crop, frames.start, frames.stop) if pane.crop else None
+        for index, frame in enumerate(frames):
+            yield Layer(
+                frame=reader.at(self._sources[pane.source].seconds_at(frame, self._plan.rate)),
+                picture=self._footage[pane.source].picture,
+                projection=self._projections.get(pane.source),
+                convert=self._converters[pane.source],
+                area=pane.area,
+                view=None if views is None else views[index],
+                crop=None if crops is None else crops[index],
+            )

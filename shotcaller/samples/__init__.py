@@ -1,0 +1,1 @@
+"""Generated footage, for trying Shotcaller with none at hand."""

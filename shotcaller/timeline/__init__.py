@@ -1,0 +1,1 @@
+"""The plan, its clock, and the text files that carry it."""

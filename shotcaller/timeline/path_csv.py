@@ -1,0 +1,34 @@
+"""`path.csv`: the view in each frame of the programme."""
+
+from pathlib import Path
+
+import numpy as np
+
+from shotcaller.timeline.keyframes import programme_path, view_keys
+from shotcaller.timeline.plan import Plan, ViewKey
+from shotcaller.timeline.tables import read_table
+
+DEFAULT_FOV = 75.0
+
+
+def path_csv(plan: Plan) -> str:
+    rate = float(plan.rate)
+    rows = (
+        f"{frame},{frame / rate:.6f},{yaw:.3f},{pitch:.3f},{roll:.3f},{fov:.3f}\n"
+        for frame, (yaw, pitch, roll, fov) in enumerate(programme_path(plan).tolist())
+    )
+    return "frame,time,yaw,pitch,roll,fov\n" + "".join(rows).replace("nan", "")
+
+
+def read_path(path: Path) -> tuple[list[ViewKey], int]:
+    """The keyframes in a file, and its last frame. `time` is ignored: `frame` is exact."""
+    table = read_table(path, required=["frame", "yaw", "pitch"])
+    frames = table.frames()
+    columns = np.broadcast_arrays(
+        table.numbers("yaw", -1e6, 1e6),
+        table.numbers("pitch", -90, 90),
+        table.numbers("roll", -1e6, 1e6) if "roll" in table.columns else 0.0,
+        table.numbers("fov", 5, 160) if "fov" in table.columns else DEFAULT_FOV,
+    )
+    order = np.argsort(frames)
+    return view_keys(np.stack(columns, -1)[order], frames[order]), int(frames.max())

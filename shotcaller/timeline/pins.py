@@ -1,0 +1,83 @@
+"""Pins: a person's corrections, in frames of the recording, which the director solves around."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, TypeAdapter, ValidationError, model_validator
+
+from shotcaller.errors import InputError, first_problem
+from shotcaller.timeline.fields import Frame, Pitch, Record, Yaw
+from shotcaller.timeline.rates import frame_at
+
+
+class Span(Record):
+    start: Frame
+    end: Frame
+    """Exclusive."""
+
+    @model_validator(mode="after")
+    def _has_length(self) -> Self:
+        if self.end <= self.start:
+            raise ValueError(f"the end ({self.end}) must come after the start ({self.start})")
+        return self
+
+
+class Follow(Record):
+    """Follow whoever is in this direction, from this frame on."""
+
+    kind: Literal["follow"] = "follow"
+    frame: Frame
+    yaw: Yaw
+    pitch: Pitch
+
+
+class Remove(Span):
+    """Leave this range out of the programme."""
+
+    kind: Literal["remove"] = "remove"
+
+
+Pin = Annotated[Follow | Remove, Field(discriminator="kind")]
+
+_SECONDS = r"\s*\d{1,9}(?:\.\d*)?\s*"
+_ANGLE = r"\s*[-+]?\d{1,9}(?:\.\d*)?\s*"
+_RANGE = rf"(?P<start>{_SECONDS})-(?P<end>{_SECONDS})"
+_FORMS = {
+    "follow": (
+        "SECONDS:YAW,PITCH",
+        rf"(?P<frame>{_SECONDS}):(?P<yaw>{_ANGLE}),(?P<pitch>{_ANGLE})",
+    ),
+    "remove": ("START-END", _RANGE),
+}
+_PINS: TypeAdapter[Pin] = TypeAdapter(Pin)
+
+
+def parse_pin(text: str, rate: Fraction) -> Pin:
+    """A pin as people type it, with times in seconds: `follow=2.5:-110,-10` or `remove=4-9.5`."""
+    kind, _, value = text.partition("=")
+    if (kind := kind.strip().lower()) not in _FORMS:
+        known = " or ".join(f"{name}={form}" for name, (form, _) in _FORMS.items())
+        raise InputError(f"pin {text!r}: write {known}")
+    form, pattern = _FORMS[kind]
+    if not (match := re.fullmatch(pattern, value)):
+        raise InputError(f"{kind} {value!r}: write {form}")
+    fields = {
+        name: frame_at(float(part), rate) if name in ("frame", "start", "end") else part.strip()
+        for name, part in match.groupdict().items()
+    }
+    try:
+        return _PINS.validate_python({"kind": kind, **fields})
+    except ValidationError as error:
+        raise InputError(f"pin {text!r}: {first_problem(error)}") from error
+
+
+def check_within(pins: Iterable[Pin], frame_count: int, rate: Fraction) -> None:
+    for pin in pins:
+        first = pin.start if isinstance(pin, Span) else pin.frame
+        if first >= frame_count:
+            raise InputError(
+                f"the {pin.kind} pin at {float(first / rate):g} s lies past the end of the "
+                f"footage ({float(frame_count / rate):.2f} s)"
+            )

@@ -1,0 +1,1 @@
+"""The editing verbs, as the library, the command line and the workers call them."""

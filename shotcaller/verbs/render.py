@@ -1,0 +1,56 @@
+"""`render`: a plan, or a 360° clip and a camera path, to a video."""
+
+from pathlib import Path
+
+from shotcaller.errors import InputError
+from shotcaller.media.encode import Encoding
+from shotcaller.outputs import replacing
+from shotcaller.piloting.recording import open_recording
+from shotcaller.progress import Progress, silent
+from shotcaller.rendering.video import check_video_target, footage_of, render_video
+from shotcaller.timeline.path_csv import read_path
+from shotcaller.timeline.plan import Plan, Shot
+from shotcaller.verbs.arguments import PathLike, SizeLike, as_plan, as_size
+
+
+def render(
+    plan: Plan | PathLike,
+    output: PathLike,
+    *,
+    path: PathLike | None = None,
+    size: SizeLike = None,
+    interpolation: str = "cubic",
+    preset: str = Encoding.preset,
+    crf: int = Encoding.crf,
+    projection: str | None = None,
+    progress: Progress = silent,
+) -> Path:
+    """Render a plan to `output`. With `path`, a CSV of views, `plan` names a 360° clip instead."""
+    target, encoding = Path(output), Encoding(preset, crf)
+    if path is None:
+        plan = as_plan(plan)
+    elif isinstance(plan, Plan):
+        raise InputError("a camera path goes with a clip, not with a plan")
+    else:
+        plan = _plan_along(Path(plan), Path(path), projection)
+    plan = plan.model_copy(update={"size": as_size(size, plan.size)})
+    check_video_target(target, [source.path for source in plan.sources])
+    footage = footage_of(plan)
+    with replacing(target) as draft:
+        render_video(plan, footage, draft, progress, interpolation, encoding)
+    return target
+
+
+def _plan_along(clip: Path, path: Path, projection: str | None) -> Plan:
+    """The programme runs from the path's first row to its last. One row alone is a fixed view."""
+    keys, last = read_path(path)
+    recording = open_recording([clip], projection, trust_shape=True)
+    if last >= recording.frame_count + 2:
+        raise InputError(
+            f"{path}: reaches frame {last}, but {clip} has {recording.frame_count} frames"
+        )
+    start, end = (0, recording.frame_count) if last == keys[0].frame else (keys[0].frame, last + 1)
+    end = min(end, recording.frame_count)
+    (source,) = recording.sources
+    shot = Shot(source=source.id, start=min(start, end - 1), end=end, view=keys)
+    return Plan(rate=recording.rate, sources=[source], shots=[shot], sound=recording.mix)

@@ -1,0 +1,1 @@
+"""Networks, simulators, training, export and evaluation."""

@@ -1,0 +1,1 @@
+"""Turning a pretrained detector into the graphs that the engine runs."""
