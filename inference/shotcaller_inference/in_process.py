@@ -1,15 +1,20 @@
 """Running models inside this process, on CUDA where it works and otherwise on the CPU."""
 
 import threading
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+
+import numpy as np
 
 from shotcaller_inference import settings, store
 from shotcaller_inference.backend import ModelInfo, Tensors
 from shotcaller_inference.errors import ModelError
+from shotcaller_inference.lite import LiteGraph
+from shotcaller_inference.wheels import PACKED_MODELS
 
 CUDA = "CUDAExecutionProvider"
+Graph = Callable[[Tensors], Tensors]
 
 
 class InProcessBackend:
@@ -17,7 +22,7 @@ class InProcessBackend:
         """Graphs in `own_models` take the place of the shipped ones of the same name."""
         self._own_models = own_models
         self._files: dict[str, store.ModelFile] = {}
-        self._sessions: dict[str, Any] = {}
+        self._graphs: dict[str, Graph] = {}
         self._lock = threading.RLock()
 
     def describe(self, model: str) -> ModelInfo:
@@ -25,20 +30,19 @@ class InProcessBackend:
 
     def run(self, model: str, inputs: Tensors) -> Tensors:
         with self._lock:
-            if model not in self._sessions:
-                self._sessions[model] = _open(self._file(model))
-        session = self._sessions[model]
-        names = [output.name for output in session.get_outputs()]
-        return dict(zip(names, session.run(names, dict(inputs)), strict=True))
+            if model not in self._graphs:
+                self._graphs[model] = _open(model, self._file(model))
+        return self._graphs[model](inputs)
 
     def _file(self, model: str) -> store.ModelFile:
         with self._lock:
             if model not in self._files:
-                self._files[model] = (
-                    store.detector(for_gpu=uses_cuda())
-                    if model == "detector"
-                    else store.small_model(model, self._own_models)
-                )
+                if model == "detector":
+                    self._files[model] = store.detector(for_gpu=uses_cuda())
+                elif model in PACKED_MODELS:
+                    self._files[model] = store.packed_model(model)
+                else:
+                    self._files[model] = store.small_model(model, self._own_models)
             return self._files[model]
 
 
@@ -62,7 +66,26 @@ def uses_cuda() -> bool:
     return False
 
 
-def _open(file: store.ModelFile) -> Any:
+def _open(model: str, file: store.ModelFile) -> Graph:
+    if (packed := PACKED_MODELS.get(model)) is None:
+        return _onnx_graph(file)
+    if file.path.suffix == ".tflite":
+        return _batched(LiteGraph(file.checked_path(), packed.pixel_range), packed.outputs)
+    return _batched(_onnx_graph(file), packed.outputs)
+
+
+def _batched(graph: Graph, outputs: Mapping[str, str]) -> Graph:
+    """Gives a graph that takes one example the leading batch axis that every model has."""
+
+    def run(inputs: Tensors) -> Tensors:
+        examples = zip(*inputs.values(), strict=True)
+        results = [graph(dict(zip(inputs, example, strict=True))) for example in examples]
+        return {name: np.stack([each[own] for each in results]) for name, own in outputs.items()}
+
+    return run
+
+
+def _onnx_graph(file: store.ModelFile) -> Graph:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -72,6 +95,8 @@ def _open(file: store.ModelFile) -> Any:
     options.intra_op_num_threads = settings.core_count() if file.large else 1
     # The small recurrent graphs finish on a CPU sooner than a GPU could be handed their inputs.
     providers = [CUDA] if file.large and uses_cuda() else []
-    return onnxruntime.InferenceSession(
+    session = onnxruntime.InferenceSession(
         file.checked_path(), options, [*providers, "CPUExecutionProvider"]
     )
+    names = [output.name for output in session.get_outputs()]
+    return lambda inputs: dict(zip(names, session.run(names, dict(inputs)), strict=True))

@@ -12,9 +12,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from shotcaller_inference import settings
+from shotcaller_inference import settings, wheels
 from shotcaller_inference.backend import ModelInfo
 from shotcaller_inference.errors import ModelError
+from shotcaller_inference.hashes import sha256 as sha256
 
 SHIPPED = Path(__file__).parent / "weights"
 EXPORT_REVISION = 1
@@ -40,11 +41,6 @@ class ModelFile:
         return self.path
 
 
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def small_model(name: str, own_models: Path | None = None) -> ModelFile:
     """One of our own networks: the user's, if they have trained one, or else the shipped one."""
     folders = (own_models or settings.models_folder(), SHIPPED)
@@ -53,6 +49,13 @@ def small_model(name: str, own_models: Path | None = None) -> ModelFile:
         raise ModelError(f"there is no model named {name!r}")
     digest = sha256(path)
     return ModelFile(path, digest, ModelInfo(digest[:12]))
+
+
+def packed_model(name: str) -> ModelFile:
+    """A model from its makers' wheel, fetched first if it is missing."""
+    model = wheels.PACKED_MODELS[name]
+    wheels.fetch(model)
+    return ModelFile(model.path, model.sha256, ModelInfo(f"{model.wheel.name}@{model.sha256[:12]}"))
 
 
 def detector_folder() -> Path:
@@ -104,4 +107,6 @@ def _export_detector(folder: Path) -> None:
 def all_models() -> dict[str, ModelFile]:
     """Every model by name, fetched first if it is missing."""
     own = {path.stem: small_model(path.stem) for path in sorted(SHIPPED.glob("*.onnx"))}
-    return {"detector": detector(for_gpu=False), "detector on a GPU": detector(for_gpu=True), **own}
+    packed = {name: packed_model(name) for name in wheels.PACKED_MODELS}
+    detectors = {"detector": detector(for_gpu=False), "detector on a GPU": detector(for_gpu=True)}
+    return {**detectors, **packed, **own}

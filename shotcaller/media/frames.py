@@ -22,6 +22,7 @@ UPRIGHT_FILTERS = {
     270: [("transpose", "clock")],
 }
 UNINDEXED_SEEK_SECONDS = 5.0
+ROUGH_RATE_HZ = 8
 
 
 def planes(frame: av.VideoFrame) -> list[Pixels]:
@@ -38,7 +39,9 @@ def planes(frame: av.VideoFrame) -> list[Pixels]:
 class FrameReader:
     """Decodes straight on while the times asked for are close, and seeks when that is quicker."""
 
-    def __init__(self, media: Media) -> None:
+    def __init__(self, media: Media, *, rough: bool = False) -> None:
+        """A `rough` reader is for analysis: its frames are blockier, and may be a few early."""
+        self._rough = rough
         self._media, self._picture = media, media.picture
         self._resources = ExitStack()
         self._container = self._resources.enter_context(opened(media.path))
@@ -47,6 +50,8 @@ class FrameReader:
         stream.thread_type = "AUTO"
         # Each thread holds a frame of its own, and memory must stay bounded on large machines.
         stream.thread_count = min(core_count() + 1, 12)
+        if rough:
+            stream.codec_context.options = {"skip_loop_filter": "all"}
         self._stream = stream
         self._time_base = float(stream.time_base or 1)
         self._frames: Iterator[Timed] = iter(())
@@ -124,9 +129,13 @@ class FrameReader:
 
     def _decoded(self) -> Iterator[av.VideoFrame]:
         previous = 0
-        for packet in self._container.demux(self._stream):
+        independent = self._rough and self._stream.codec_context.codec.intra_only
+        stride = max(int(self._picture.rate / ROUGH_RATE_HZ), 1) if independent else 1
+        for count, packet in enumerate(self._container.demux(self._stream)):
+            if count % stride and packet.pts is not None:
+                continue
             # On the way to a later frame, those that no other frame refers to can be skipped.
-            passed = (
+            passed = self._rough or (
                 packet.pts is not None
                 and bool(packet.duration)
                 and packet.pts + 4 * (packet.duration or 0) < self._timestamp(self._wanted)

@@ -1,0 +1,142 @@
+"""Following the heads in one camera, a moment at a time and from the past alone.
+
+The detector costs as much as measuring four faces and the body model twelve, so each face is
+measured where it last was, and the picture is searched only now and then.
+"""
+
+from dataclasses import dataclass
+from itertools import cycle
+
+import cv2
+
+from shotcaller.arrays import Bytes
+from shotcaller.multicam.heads.crops import Canvas, Window
+from shotcaller.multicam.heads.faces import find_faces, same_face, search_windows
+from shotcaller.multicam.heads.landmarks import Head, measure_body, measure_face
+from shotcaller_inference.backend import Backend
+
+SEARCH_SHARES = (1.0, 0.56, 0.31)
+"""Search windows, in shares of the picture's longer side. The last finds faces of about 2%."""
+SEARCH_EVERY_SECONDS = 2.0
+SEARCH_WHEN_FULL_SECONDS = 10.0
+LONGEST_WAIT_SECONDS = 3.0
+"""Between attempts to find a lost face. The first come sooner."""
+GONE_AFTER_SECONDS = 10.0
+SAME_SEAT_WINDOWS = 1.5
+THUMBNAIL_SIZE = 32
+LEAST_CHANGE = 12
+"""In grey levels. A search window that has changed less holds nothing new."""
+
+
+@dataclass
+class _Person:
+    window: Window
+    face_seconds: float
+    """When the face was last measured."""
+    seen_seconds: float
+    retry_seconds: float = 0.0
+    head: Head | None = None
+
+
+class HeadFollower:
+    """People keep their number by their seat: whoever appears where a face was lost is taken as
+    the same person."""
+
+    def __init__(self, aspect: float, backend: Backend, most_people: int) -> None:
+        self._backend, self._most_people = backend, most_people
+        self._windows = [w for share in SEARCH_SHARES for w in search_windows(aspect, share)]
+        # The whole picture takes every other turn: it is where a close-up's face is found.
+        self._turns = cycle([w for part in self._windows[1:] for w in (self._windows[0], part)])
+        self._searched: dict[Window, Bytes] = {}
+        self._search_seconds: float | None = None
+        self._people: list[_Person] = []
+
+    def is_idle(self, seconds: float) -> bool:
+        """Nobody is in sight or just was, so the caller may skip ahead."""
+        return all(seconds - person.seen_seconds > GONE_AFTER_SECONDS for person in self._people)
+
+    def step(self, canvas: Canvas, seconds: float) -> list[Head | None]:
+        """The head of each person met so far, in the order of their first appearance."""
+        for person in self._people:
+            self._follow(person, canvas, seconds)
+        for window in self._due_windows(seconds):
+            if self._has_changed(canvas, window):
+                for face in find_faces(canvas, window, self._backend):
+                    self._admit(face, canvas, seconds)
+            if len(self._in_sight()) >= self._most_people:
+                break
+        return [person.head for person in self._people]
+
+    def _in_sight(self) -> list[_Person]:
+        return [person for person in self._people if person.head]
+
+    def _follow(self, person: _Person, canvas: Canvas, seconds: float) -> None:
+        if seconds < person.retry_seconds or seconds - person.seen_seconds > GONE_AFTER_SECONDS:
+            return
+        head = measure_face(canvas, person.window, self._backend)
+        if head is None:
+            around = Window(person.window.centre, 3 * person.window.side)
+            faces = [f for f in find_faces(canvas, around, self._backend) if self._free(f, person)]
+            head = self._settled(canvas, faces[0]) if faces else None
+        if head is None:
+            head = measure_body(canvas, person.window, self._backend)
+        person.head = head if head and self._free(head.window, person) else None
+        if person.head:
+            person.window, person.seen_seconds = person.head.window, seconds
+        if person.head and person.head.lips is not None:
+            person.face_seconds = seconds
+        else:
+            wait = min(0.5 + (seconds - person.face_seconds) / 2, LONGEST_WAIT_SECONDS)
+            person.retry_seconds = seconds + wait
+
+    def _settled(self, canvas: Canvas, face: Window) -> Head | None:
+        """The detector frames a face loosely, so it is measured again in the mesh's own window."""
+        rough = measure_face(canvas, face, self._backend)
+        return rough and measure_face(canvas, rough.window, self._backend)
+
+    def _free(self, face: Window, asker: _Person | None = None) -> bool:
+        return not any(p is not asker and same_face(face, p.window) for p in self._in_sight())
+
+    def _due_windows(self, seconds: float) -> list[Window]:
+        first = self._search_seconds is None
+        full = len(self._in_sight()) >= self._most_people
+        wait = SEARCH_WHEN_FULL_SECONDS if full else SEARCH_EVERY_SECONDS
+        if self._search_seconds is not None and seconds < self._search_seconds + wait:
+            return []
+        self._search_seconds = seconds
+        return self._windows if first else [self._windows[0] if full else next(self._turns)]
+
+    def _has_changed(self, canvas: Canvas, window: Window) -> bool:
+        thumbnail, before = canvas.brightness(window, THUMBNAIL_SIZE), self._searched.get(window)
+        if before is not None and cv2.absdiff(thumbnail, before).max() < LEAST_CHANGE:
+            return False
+        self._searched[window] = thumbnail
+        return True
+
+    def _admit(self, face: Window, canvas: Canvas, seconds: float) -> None:
+        head = self._settled(canvas, face) if self._free(face) else None
+        if head is None or not self._free(head.window):
+            return
+        newcomer = _Person(head.window, seconds, seconds, head=head)
+        index = self._place_for(head.window)
+        if index is not None:
+            self._people[index : index + 1] = [newcomer]
+
+    def _place_for(self, face: Window) -> int | None:
+        """The number of the person to whom a new face belongs, or None to ignore it."""
+        people = self._people
+        distances = {
+            index: abs(person.window.centre - face.centre)
+            for index, person in enumerate(people)
+            if person.head is None
+        }
+        has_room = len(people) < self._most_people
+        if distances:
+            nearest = min(distances, key=distances.__getitem__)
+            if not has_room or distances[nearest] < SAME_SEAT_WINDOWS * face.side:
+                return nearest
+        if has_room:
+            return len(people)
+        # A face in the background must not keep the camera's real subject out.
+        smallest = min(range(len(people)), key=lambda index: people[index].window.side)
+        return smallest if face.side > 1.4 * people[smallest].window.side else None
