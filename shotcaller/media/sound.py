@@ -15,6 +15,7 @@ from shotcaller.media.probe import Media, SoundStream
 # Containers round timestamps, so only a larger step than this is a real gap or overlap.
 JITTER_SECONDS = 0.01
 PREROLL_SECONDS = 0.5
+BATCH_SECONDS = 0.5
 
 
 def read_sound(
@@ -74,13 +75,35 @@ def _decoded(
             container.seek(int((media.start_seconds + start - PREROLL_SECONDS) * av.time_base))
         downmix = width == 2 < stream.channels
         resampler = av.AudioResampler("flt", "stereo" if downmix else None, stream.sample_rate)
-        for packet in container.demux(container.streams[stream.stream]):
-            for decoded in packet.decode():
-                assert isinstance(decoded, av.AudioFrame)
-                for frame in resampler.resample(decoded):
-                    samples = frame.to_ndarray().reshape(frame.samples, -1).astype(np.float32)
-                    seconds = None if frame.time is None else frame.time - media.start_seconds
-                    yield seconds, np.broadcast_to(samples, (frame.samples, width))
+        track = container.streams[stream.stream]
+        assert isinstance(track, av.AudioStream)
+        for time, batch in _batches(container.decode(track)):
+            for frame in resampler.resample(batch):
+                samples = frame.to_ndarray().reshape(frame.samples, -1)
+                seconds = None if time is None else time - media.start_seconds
+                yield seconds, np.broadcast_to(samples, (frame.samples, width))
+
+
+def _batches(frames: Iterable[av.AudioFrame]) -> Iterator[tuple[float | None, av.AudioFrame]]:
+    """Frames that follow each other, joined: work on each small one costs more than decoding."""
+    queue, start, seconds = av.AudioFifo(), None, 0.0
+    for frame in frames:
+        time, frame.pts = frame.time, None
+        jumps = start is not None and time is not None and abs(time - start - seconds) > 0.002
+        if (jumps or seconds >= BATCH_SECONDS) and (batch := queue.read()):
+            yield start, _untimed(batch)
+            seconds = 0.0
+        if not seconds:
+            start = time
+        queue.write(frame)
+        seconds += frame.samples / frame.sample_rate
+    if batch := queue.read():
+        yield start, _untimed(batch)
+
+
+def _untimed(frame: av.AudioFrame) -> av.AudioFrame:
+    frame.pts = None
+    return frame
 
 
 def _resampled(pieces: Iterable[Floats], rate: float, target: int, width: int) -> Iterator[Floats]:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
 from shotcaller.errors import InputError, first_problem
-from shotcaller.timeline.fields import Frame, Pitch, Record, Yaw
+from shotcaller.timeline.fields import Frame, Name, Pitch, Record, Yaw
 from shotcaller.timeline.rates import frame_at
 
 
@@ -39,7 +39,14 @@ class Remove(Span):
     kind: Literal["remove"] = "remove"
 
 
-Pin = Annotated[Follow | Remove, Field(discriminator="kind")]
+class Take(Span):
+    """Show this camera throughout the range. Where two overlap, the later pin wins."""
+
+    kind: Literal["camera"] = "camera"
+    camera: Name
+
+
+Pin = Annotated[Follow | Remove | Take, Field(discriminator="kind")]
 
 _SECONDS = r"\s*\d{1,9}(?:\.\d*)?\s*"
 _ANGLE = r"\s*[-+]?\d{1,9}(?:\.\d*)?\s*"
@@ -50,12 +57,13 @@ _FORMS = {
         rf"(?P<frame>{_SECONDS}):(?P<yaw>{_ANGLE}),(?P<pitch>{_ANGLE})",
     ),
     "remove": ("START-END", _RANGE),
+    "camera": ("START-END:NAME", rf"{_RANGE}:(?P<camera>.+)"),
 }
 _PINS: TypeAdapter[Pin] = TypeAdapter(Pin)
 
 
 def parse_pin(text: str, rate: Fraction) -> Pin:
-    """A pin as people type it, with times in seconds: `follow=2.5:-110,-10` or `remove=4-9.5`."""
+    """A pin as people type it, with times in seconds: `remove=4-9.5` or `camera=4-9.5:Ana`."""
     kind, _, value = text.partition("=")
     if (kind := kind.strip().lower()) not in _FORMS:
         known = " or ".join(f"{name}={form}" for name, (form, _) in _FORMS.items())

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from shotcaller.timeline.cast import SCREENS, Cast
 from shotcaller.timeline.fields import (
     LONGEST_RECORDING_SECONDS,
     Decibels,
@@ -27,6 +28,8 @@ from shotcaller.timeline.fields import (
 from shotcaller.timeline.pins import Pin, Span
 
 Projection = Literal["flat", "equirectangular", "top-bottom", "side-by-side"]
+Placement = Literal["reference", "sound", "timecode", "given"]
+ShotSeconds = Annotated[float, Field(ge=0.2, le=600)]
 DEFAULT_SIZE = (1920, 1080)
 
 
@@ -41,7 +44,10 @@ class Source(Record):
     drift_ppm: Annotated[float, Field(ge=-10_000, le=10_000)] = 0.0
     """How much faster than the recording's clock the source's clock runs."""
     duration: Annotated[float, Field(gt=0)] | None = None
-    """In the source's own seconds."""
+    """Of the whole file, in its own seconds."""
+    span: tuple[Seconds, Seconds] | None = None
+    """The file's seconds that are this piece, where a file has a break in it. Absent: all."""
+    placed_by: Placement | None = None
     camera: Name | None = None
     """Shared by the pieces of one camera."""
     projection: Projection | None = None
@@ -52,6 +58,9 @@ class Source(Record):
     @property
     def speed(self) -> float:
         return 1 + self.drift_ppm / 1e6
+
+    def recording_seconds(self, own_seconds: float) -> float:
+        return self.offset + own_seconds / self.speed
 
     def seconds_at(self, frame: int, rate: Fraction) -> float:
         """The source's own time at the start of a frame of the recording."""
@@ -149,6 +158,8 @@ class Track(Record):
 class Mix(Record):
     tracks: Annotated[list[Track], Field(max_length=1024)] = []
     gain_db: Decibels = 0.0
+    ceiling_db: Annotated[float, Field(ge=-60, le=0)] | None = None
+    """A limiter keeps peaks below this. Absent: there is none."""
 
 
 class Style(Record):
@@ -157,6 +168,11 @@ class Style(Record):
     """Each decision was made from the past alone."""
     fov: Fov | None = None
     """A fixed field of view. Absent: the pilot zooms to suit the subject."""
+    shortest_shot: ShotSeconds | None = None
+    """In seconds. This and the next two adjust the named style of a cut."""
+    longest_shot: ShotSeconds | None = None
+    wide: Share | None = None
+    """From 0, a group shot only where nothing else serves, to 1, mostly group shots."""
 
 
 class Plan(Record):
@@ -169,6 +185,8 @@ class Plan(Record):
     shots: Annotated[list[Shot], Field(min_length=1)]
     sound: Mix | None = None
     """Absent: the microphones, or else the first camera that has sound."""
+    cast: Cast | None = None
+    """Who is who, in a multi-camera edit."""
     pins: list[Pin] = []
     style: Style = Style()
     models: dict[str, str] = {}
@@ -181,8 +199,13 @@ class Plan(Record):
             raise ValueError("two sources have the same id")
         used = {pane.source for shot in self.shots for pane in shot.all_panes}
         used |= {track.source for track in self.sound.tracks} if self.sound else set()
+        used |= {feed.source for feed in self.cast.feeds} if self.cast else set()
         if unknown := sorted(used - ids):
             raise ValueError(f"there is no source with the id {unknown[0]!r}")
+        if self.cast:
+            shown = {name for camera in self.cast.cameras for name in camera.shows}
+            if unknown := sorted(shown - {*self.cast.names, *SCREENS}):
+                raise ValueError(f"a camera shows {unknown[0]!r}, who is not among the people")
         for earlier, later in pairwise(self.shots):
             if later.start < earlier.end:
                 raise ValueError(f"the shot at frame {later.start} overlaps the one before it")

@@ -1,0 +1,69 @@
+"""Who is who in a multi-camera recording: the people, their microphones, and the cameras."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from shotcaller.timeline.fields import Name, Record
+
+MOST_PEOPLE = 10
+MOST_CAMERAS = 12
+SLIDES, WHITEBOARD = "slides", "whiteboard"
+SCREENS = (WHITEBOARD, SLIDES)
+"""What a camera can show apart from people. Nobody may have these names."""
+
+Evidence = Literal["given", "lips", "name", "sound", "faces", "order", "default"]
+"""How something is known: `given` by the user, or else guessed from this."""
+Metres = Annotated[float, Field(ge=-1000, le=1000)]
+Position = tuple[Metres, Metres]
+"""On the floor plan, seen from above."""
+
+
+class Feed(Record):
+    """One microphone's sound within a source."""
+
+    source: Name
+    channel: Annotated[int, Field(ge=0)] | None = None
+    """Counted from 0 through all the file's sound streams. Absent: the first stream as a whole."""
+
+
+class Person(Record):
+    name: Name
+    microphone: list[Feed] = []
+    """Its pieces. Empty: the person is told from the others by lip movement."""
+    evidence: Evidence = "given"
+    seat: Position | None = None
+
+
+class Camera(Record):
+    name: Name
+    """The `camera` of its sources."""
+    shows: list[Name]
+    """People from left to right, and `slides` or `whiteboard`."""
+    wide: bool = False
+    """It shows the room, with the people in no particular order."""
+    evidence: Evidence = "given"
+    position: Position | None = None
+
+    @property
+    def people(self) -> list[str]:
+        return [name for name in self.shows if name not in SCREENS]
+
+
+class Cast(Record):
+    people: Annotated[list[Person], Field(min_length=1, max_length=MOST_PEOPLE)]
+    cameras: Annotated[list[Camera], Field(min_length=1, max_length=MOST_CAMERAS)]
+    mixed: list[Feed] = []
+    """Sound in which everyone is heard, best first. It serves those who have no microphone."""
+    slides: Position | None = None
+    whiteboard: Position | None = None
+    heads: bool = True
+    """Whether the pictures are searched for head pose and lip movement."""
+
+    @property
+    def names(self) -> list[str]:
+        return [person.name for person in self.people]
+
+    @property
+    def feeds(self) -> list[Feed]:
+        return [*(feed for person in self.people for feed in person.microphone), *self.mixed]
