@@ -1,5 +1,6 @@
 """What a file holds. Its second 0 is its first picture, or its first sound if it has no picture."""
 
+import re
 import struct
 from dataclasses import dataclass
 from fractions import Fraction
@@ -62,6 +63,10 @@ class Media:
     sounds: tuple[SoundStream, ...]
     tags: dict[str, str]
     """The metadata of the container and its streams, with lower-case keys."""
+    timecode: str | None = None
+    """The label of the first frame, as the file gives it; `Timecode.parse` reads it."""
+    time_reference_seconds: Fraction | None = None
+    """How long after midnight a broadcast WAV starts."""
 
     @property
     def picture(self) -> Picture:
@@ -96,7 +101,27 @@ def probe(path: Path) -> Media:
         if isinstance(main, av.VideoStream) and isinstance(first, av.VideoFrame):
             video = _picture(main, first, _rate(container, main))
             duration = max(duration, float(1 / video.rate))
-        return Media(path, start, duration, video, sounds, tags)
+        reference = None if video else _time_reference_seconds(tags, sounds[0])
+        timecode = _timecode(container, main)
+        return Media(path, start, duration, video, sounds, tags, timecode, reference)
+
+
+def _timecode(container: InputContainer, main: Stream) -> str | None:
+    """Cameras put it on the picture, on a data track or on the container."""
+    labels = (
+        value
+        for holder in (main, *container.streams, container)
+        for key, value in holder.metadata.items()
+        if key.lower() == "timecode"
+    )
+    return next(labels, None)
+
+
+def _time_reference_seconds(tags: dict[str, str], sound: SoundStream) -> Fraction | None:
+    samples = tags.get("time_reference", "")
+    if not re.fullmatch(r"[0-9]{1,20}", samples) or not sound.sample_rate:
+        return None
+    return Fraction(int(samples), sound.sample_rate) % (24 * 3600)
 
 
 def _pixel_count(path: Path, stream: av.VideoStream) -> int:
@@ -144,7 +169,7 @@ def _rate(container: InputContainer, stream: av.VideoStream) -> Fraction:
     if abs(opening / stated - 1) < 0.05:
         return timeline_rate(stated)
     # Interlaced video may time each field, so the frame rate is half of what it seems.
-    if stream.codec_context.field_order > 1:
+    if (stream.codec_context.field_order or 0) > 1:
         return timeline_rate(min(opening, stated))
     return timeline_rate(max(opening, stated), variable=True)
 
@@ -153,7 +178,7 @@ def _end_seconds(path: Path, container: InputContainer, stream: Stream) -> float
     """When the stream ends. A file that stops short of what it promises is refused."""
     truncated = InputError(f"{path}: truncated; the file stops before its stated end")
     index = stream.index_entries
-    if len(index) and index[-1].pos + index[-1].size > container.size:
+    if len(index) and index[-1].pos + index[-1].size > path.stat().st_size:
         raise truncated
     time_base = float(stream.time_base or 1)
     if stream.duration and "mov" in container.format.name:
