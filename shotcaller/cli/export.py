@@ -1,0 +1,25 @@
+"""`export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+import shotcaller
+from shotcaller.cli import options
+
+
+def export(
+    plan: Annotated[Path, Argument(metavar="PLAN", help="A plan.json, or the folder that has it.")],
+    output: options.File,
+    media_root: Annotated[
+        str | None,
+        Option(metavar="DIR", help="The folder that holds the footage on the editor's machine."),
+    ] = None,
+) -> None:
+    """Write a plan as .edl, .xml, .fcpxml or .otio, or its camera path as .csv."""
+    from shotcaller.cli.display import shown_progress
+
+    with shown_progress():
+        shotcaller.export(plan, output, media_root=media_root)
+    echo(f"Written to {output}")

@@ -1,0 +1,1 @@
+"""A plan in, a timeline for an editor out. `formats.exported` is the way in."""

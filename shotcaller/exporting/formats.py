@@ -1,0 +1,69 @@
+"""The formats by their suffix, and the files that each one makes."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path, PurePath
+
+from shotcaller.errors import InputError
+from shotcaller.exporting.build import VIDEO_NAME, build_timeline
+from shotcaller.exporting.edl import edl_parts
+from shotcaller.exporting.fcp7 import fcp7_xml
+from shotcaller.exporting.fcpxml import fcpxml
+from shotcaller.exporting.model import Timeline
+from shotcaller.exporting.otio import otio_json
+from shotcaller.media.probe import Media
+from shotcaller.timeline.path_csv import path_csv
+from shotcaller.timeline.plan import Plan
+
+_WRITERS: dict[str, Callable[[Timeline], list[str]]] = {
+    ".edl": edl_parts,
+    ".xml": lambda timeline: [fcp7_xml(timeline)],
+    ".fcpxml": lambda timeline: [fcpxml(timeline)],
+    ".otio": lambda timeline: [otio_json(timeline)],
+}
+TIMELINE_SUFFIXES = tuple(_WRITERS)
+PATH_SUFFIX = ".csv"
+
+
+def format_of(name: str | PurePath) -> str:
+    suffix = PurePath(name).suffix.lower()
+    if suffix not in (known := (*TIMELINE_SUFFIXES, PATH_SUFFIX)):
+        raise InputError(f"{name}: an export's name must end in {', '.join(known)}")
+    return suffix
+
+
+def exported(
+    plan: Plan,
+    footage: Mapping[str, Media],
+    *names: str,
+    media_root: str | None = None,
+    render_path: Path = Path(VIDEO_NAME),
+) -> dict[str, str]:
+    """The text of each named file, in the format of its suffix. Nothing is read or written.
+
+    An EDL of more than 999 events adds files: `edit.edl`, then `edit.part02.edl`.
+    """
+    files, timeline = {}, None
+    for name in names:
+        if (suffix := format_of(name)) == PATH_SUFFIX:
+            if not any(shot.view for shot in plan.shots):
+                raise InputError(f"{name}: the plan has no 360° views, and so no camera path")
+            files[name] = path_csv(plan)
+            continue
+        timeline = timeline or build_timeline(
+            plan, footage, media_root=media_root, render_path=render_path
+        )
+        for number, text in enumerate(_WRITERS[suffix](timeline), 1):
+            files[name if number == 1 else _part_name(name, f"{number:02}")] = text
+    return files
+
+
+def is_part_of(name: str, first: str) -> bool:
+    """Whether a file's name is that of the EDL `first`'s second or later part."""
+    number = re.search(r"\.part(\d{2,})\.edl$", name, re.IGNORECASE)
+    return number is not None and name == _part_name(first, number[1])
+
+
+def _part_name(first: str, number: str) -> str:
+    path = PurePath(first)
+    return f"{path.stem}.part{number}{path.suffix}"
