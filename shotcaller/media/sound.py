@@ -1,4 +1,4 @@
-"""Decoding sound: a steady run of samples on the file's own clock, with silence where it has none."""
+"""Decoding sound: steady samples on the file's own clock, with silence where it has none."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain

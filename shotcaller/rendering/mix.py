@@ -1,6 +1,8 @@
 """The programme's sound: one continuous stereo mix, whatever the picture does."""
 
+import math
 from collections.abc import Iterator, Mapping
+from itertools import repeat
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from shotcaller.geometry import sphere
 from shotcaller.media.encode import SAMPLE_RATE
 from shotcaller.media.probe import Media
 from shotcaller.media.sound import read_sound
+from shotcaller.rendering.limiter import limited
 from shotcaller.timeline.keyframes import programme_path
 from shotcaller.timeline.plan import Mix, Plan, Track
 
@@ -30,6 +33,11 @@ def mix_of(plan: Plan, footage: Mapping[str, Media]) -> Mix:
 
 def programme_sound(plan: Plan, footage: Mapping[str, Media], mix: Mix) -> Iterator[Floats]:
     """Stereo blocks that last exactly as long as the picture."""
+    blocks = _summed(plan, footage, mix)
+    return blocks if mix.ceiling_db is None else limited(blocks, mix.ceiling_db)
+
+
+def _summed(plan: Plan, footage: Mapping[str, Media], mix: Mix) -> Iterator[Floats]:
     ambisonic = any(track.ambisonic for track in mix.tracks)
     path = np.nan_to_num(programme_path(plan)) if ambisonic else None
     ranges, done = plan.ranges, 0
@@ -55,19 +63,24 @@ def programme_sound(plan: Plan, footage: Mapping[str, Media], mix: Mix) -> Itera
 
 def _track(
     plan: Plan, media: Media, track: Track, start_frame: int, views: Floats | None
-) -> Iterator[Floats]:
+) -> Iterator[Floats | int]:
     source, rate = plan.source(track.source), float(plan.rate)
-    start_seconds = source.seconds_at(start_frame, plan.rate)
+    # Sound that outlasts its picture would play over the start of the next chapter.
+    audible = source.span or (0.0, media.duration)
+    start_seconds, block_seconds = source.seconds_at(start_frame, plan.rate), BLOCK / SAMPLE_RATE
+    first, last = ((edge - start_seconds) / source.speed / block_seconds for edge in audible)
+    waited = max(math.floor(first), 0)
+    yield from repeat(0, waited)
     blocks = read_sound(
         media,
         track.channels,
-        start_seconds=start_seconds,
+        start_seconds=start_seconds + waited * block_seconds * source.speed,
         sample_rate=SAMPLE_RATE,
         block=BLOCK,
         speed=source.speed,
     )
     active = np.array(track.active or [], float).reshape(-1, 2) / rate
-    for index, block in enumerate(blocks):
+    for index, block in zip(range(waited, math.ceil(last)), blocks, strict=False):
         elapsed = (index * BLOCK + np.arange(BLOCK)) / SAMPLE_RATE
         if track.ambisonic and views is not None:
             block = _heard_from(views, elapsed * rate, block)
@@ -75,11 +88,11 @@ def _track(
         if track.active is not None:
             idle = 10 ** (track.idle_db / 20)
             gain *= idle + (1 - idle) * _openness(active, start_frame / rate + elapsed)
-        # Sound that outlasts its picture would play over the start of the next chapter.
-        gain *= start_seconds + elapsed * source.speed < media.duration
+        if not first <= index <= last - 1:
+            own = start_seconds + elapsed * source.speed
+            inside = np.minimum(own - audible[0], audible[1] - own)
+            gain *= np.clip(inside / SPLICE_FADE_SECONDS, 0, 1) if source.span else own < audible[1]
         yield block * gain[:, None]
-        if start_seconds + elapsed[-1] * source.speed > media.duration:
-            return
 
 
 def _openness(active: Floats, seconds: Floats) -> Floats:

@@ -12,7 +12,7 @@ SLIDES, WHITEBOARD = "slides", "whiteboard"
 SCREENS = (WHITEBOARD, SLIDES)
 """What a camera can show apart from people. Nobody may have these names."""
 
-Evidence = Literal["given", "lips", "name", "sound", "faces", "order", "default"]
+Evidence = Literal["given", "lips", "movement", "name", "sound", "faces", "order", "default"]
 """How something is known: `given` by the user, or else guessed from this."""
 Metres = Annotated[float, Field(ge=-1000, le=1000)]
 Position = tuple[Metres, Metres]

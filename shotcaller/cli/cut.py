@@ -1,0 +1,132 @@
+"""`cut`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, echo
+
+import shotcaller
+from shotcaller.cli import options
+
+if TYPE_CHECKING:
+    from shotcaller.timeline.plan import Plan
+
+Texts = list[str] | None
+Paths = list[Path] | None
+HOW = {
+    "given": "given",
+    "lips": "guessed from lip movement",
+    "movement": "guessed from movement",
+    "name": "guessed from the name",
+    "sound": "guessed from the sound",
+    "faces": "guessed from the faces",
+    "order": "guessed from the order alone",
+    "default": "assumed; nothing tells",
+}
+
+
+def cut(
+    output: options.Folder,
+    files: Annotated[
+        Paths, Argument(metavar="[FILE]...", help="Cameras and microphones, to be told apart.")
+    ] = None,
+    closeup: Annotated[Texts, Option(metavar="NAME=FILE", help="A person's own camera.")] = None,
+    mic: Annotated[
+        Texts, Option(metavar="NAME=FILE", help="A person's microphone; FILE:2 is channel 2.")
+    ] = None,
+    wide: Annotated[Paths, Option(metavar="FILE", help="A camera that shows everyone.")] = None,
+    camera: Annotated[
+        Texts, Option(metavar="NAME,NAME=FILE", help="A camera on these people, left to right.")
+    ] = None,
+    slides: Annotated[Paths, Option(metavar="FILE", help="The slides or a screen feed.")] = None,
+    room: Annotated[Path | None, Option(metavar="room.toml", help="The set-up, as a file.")] = None,
+    seating: Annotated[str | None, Option(metavar="NAME", help="A room preset: ami.")] = None,
+    synced: Annotated[bool, Option("--synced", help="All the files start together.")] = False,
+    offset: Annotated[
+        Texts, Option(metavar="FILE=SECONDS", help="When a file starts, after the microphones.")
+    ] = None,
+    trim: Annotated[
+        Texts, Option(metavar="FILE=SECONDS", help="Play a synced file this much later.")
+    ] = None,
+    style: Annotated[
+        str | None, Option(metavar="NAME", help="default, calm, lively, speaker, paper or loudest.")
+    ] = None,
+    shortest_shot: Annotated[float | None, Option(metavar="SECONDS")] = None,
+    longest_shot: Annotated[float | None, Option(metavar="SECONDS")] = None,
+    wide_amount: Annotated[
+        float | None, Option(metavar="0..1", help="How much to favour group shots.")
+    ] = None,
+    pin: Annotated[
+        Texts, Option(metavar="KIND=VALUE", help="camera=4-9.5:NAME or remove=4-9.5.")
+    ] = None,
+    online: options.Online = False,
+    no_heads: Annotated[
+        bool, Option("--no-heads", help="Plan from the sound alone, which is quicker.")
+    ] = False,
+    size: options.Size = None,
+    no_render: options.NoRender = False,
+) -> None:
+    """Turn several cameras and microphones into one edit of a conversation."""
+    from shotcaller.cli.display import show_plan, shown_progress
+
+    with shown_progress() as progress:
+        plan = shotcaller.cut(
+            files or (),
+            output,
+            closeups=closeup or (),
+            mics=mic or (),
+            cameras=camera or (),
+            wide=wide or (),
+            slides=slides or (),
+            room=room,
+            seating=seating,
+            synced=synced,
+            offsets=offset or (),
+            trims=trim or (),
+            style=style,
+            shortest_shot=shortest_shot,
+            longest_shot=longest_shot,
+            wide_amount=wide_amount,
+            pins=pin or (),
+            online=online,
+            heads=not no_heads,
+            size=size,
+            render=not no_render,
+            progress=progress,
+        )
+    show_cast(plan)
+    show_plan(plan, output)
+
+
+def show_cast(plan: "Plan") -> None:
+    """Each file's part, how that is known, and where the file lies in the recording."""
+    from shotcaller.cli.display import show_table
+
+    if (cast := plan.cast) is None:
+        return
+    parts = [
+        (source, "", f"camera {camera.name}", HOW[camera.evidence])
+        for camera in cast.cameras
+        for source in plan.sources
+        if source.camera == camera.name
+    ]
+    sounds = [(p.microphone, f"{p.name}'s microphone", HOW[p.evidence]) for p in cast.people]
+    for feeds, part, how in [*sounds, (cast.mixed, "everyone's sound", "")]:
+        for feed in feeds:
+            channel = f":{feed.channel + 1}" if feed.channel else ""
+            parts.append((plan.source(feed.source), channel, part, how))
+    show_table(
+        ["File", "Part", "How known", "Starts", "Drift", "Placed by"],
+        [
+            [
+                *(source.path.name + channel, part, how),
+                f"{source.recording_seconds(source.span[0] if source.span else 0):.3f} s",
+                *(f"{source.drift_ppm:+.0f} ppm", source.placed_by or ""),
+            ]
+            for source, channel, part, how in parts
+        ],
+    )
+    if any(camera.evidence != "given" for camera in cast.cameras) or any(
+        person.microphone and person.evidence != "given" for person in cast.people
+    ):
+        echo("To correct a guess, use --closeup, --camera, --wide, --slides, --mic or --room.")

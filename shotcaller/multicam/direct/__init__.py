@@ -1,0 +1,1 @@
+"""Choosing the camera for each moment."""

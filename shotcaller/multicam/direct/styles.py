@@ -1,0 +1,46 @@
+"""The named styles, and the controls that adjust them."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from shotcaller.errors import InputError
+from shotcaller.timeline.plan import Style
+
+
+@dataclass(frozen=True)
+class Taste:
+    shortest_seconds: float = 1.5
+    longest_seconds: float = 40.0
+    wide: float = 0.3
+    """At 0 a group shot is a last resort; at 1 it is better than the speaker's close-up."""
+    cut_cost: float = 0.8
+    """In seconds of the speaker's close-up."""
+    reaction_every_seconds: float | None = 40.0
+    """Of a monologue."""
+    rule: Literal["paper", "loudest"] | None = None
+    """A fixed rule for each moment, in place of weighing shots."""
+
+
+STYLES = {
+    "default": Taste(),
+    "calm": Taste(3.0, 60.0, wide=0.42, cut_cost=1.8, reaction_every_seconds=90.0),
+    "lively": Taste(1.0, 15.0, wide=0.2, cut_cost=0.4, reaction_every_seconds=18.0),
+    "speaker": Taste(1.2, 600.0, wide=0.0, cut_cost=0.6, reaction_every_seconds=None),
+    "paper": Taste(rule="paper"),
+    "loudest": Taste(rule="loudest"),
+}
+
+
+def taste_of(style: Style) -> Taste:
+    if (taste := STYLES.get(style.name.strip().lower())) is None:
+        raise InputError(f"style {style.name!r}: use one of {', '.join(STYLES)}")
+    if taste.rule and (style.shortest_shot or style.longest_shot or style.wide is not None):
+        raise InputError(f"style {style.name!r} is a fixed rule, and takes no shot lengths or wide")
+    shortest = style.shortest_shot or min(taste.shortest_seconds, (style.longest_shot or 600) / 2)
+    longest = style.longest_shot or max(taste.longest_seconds, 2 * shortest)
+    if longest < 2 * shortest:
+        raise InputError(
+            f"the longest shot ({longest:g} s) must be at least twice the shortest ({shortest:g} s)"
+        )
+    wide = taste.wide if style.wide is None else style.wide
+    return replace(taste, shortest_seconds=shortest, longest_seconds=longest, wide=wide)

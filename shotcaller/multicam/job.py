@@ -1,0 +1,54 @@
+"""A multi-camera job: observe once, then plan as often as wanted."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PIL.Image import Image
+
+from shotcaller.multicam.conversation import Conversation, conversation_of, model_versions
+from shotcaller.multicam.direct.director import direct
+from shotcaller.multicam.mixing import mix_for
+from shotcaller.multicam.overview import draw_overview
+from shotcaller.multicam.recording import Recording
+from shotcaller.progress import Progress
+from shotcaller.timeline.pins import Pin, Remove
+from shotcaller.timeline.plan import Mix, Plan, Style
+from shotcaller_inference.backend import Backend
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class CutJob:
+    recording: Recording
+    backend: Backend
+    progress: Progress
+
+    def conversation(self, style: Style) -> Conversation:
+        return conversation_of(self.recording, self.backend, self.progress, online=style.online)
+
+    def plan(
+        self, style: Style, size: tuple[int, int], pins: Sequence[Pin], sound: Mix | None = None
+    ) -> Plan:
+        """Neither style nor pins change the mix, so an earlier plan's `sound` can be kept."""
+        recording, conversation = self.recording, self.conversation(style)
+        plan = Plan(
+            job="cut",
+            rate=recording.rate,
+            size=size,
+            sources=recording.sources,
+            shots=direct(recording, conversation, style, pins),
+            sound=sound or mix_for(recording, conversation.speech),
+            cast=recording.cast,
+            pins=list(pins),
+            style=style,
+            models=model_versions(recording.cast, self.backend, online=style.online),
+        )
+        lost_seconds = float((recording.frame_count - plan.frame_count) / plan.rate)
+        if lost_seconds > 0.1 and not any(isinstance(pin, Remove) for pin in pins):
+            logger.warning(f"No camera has a picture for {lost_seconds:.1f} s, which are left out.")
+        return plan
+
+    def overview(self, plan: Plan) -> Image:
+        return draw_overview(plan, self.recording, self.conversation(plan.style))

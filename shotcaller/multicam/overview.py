@@ -1,0 +1,135 @@
+"""`overview.png`: a frame from each camera beside its shots, over who speaks and the attention."""
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from shotcaller.arrays import Bools, Floats
+from shotcaller.media.colour import Colour, Converter
+from shotcaller.media.frames import FrameReader
+from shotcaller.multicam.conversation import Conversation
+from shotcaller.multicam.recording import Recording
+from shotcaller.multicam.steps import own_span
+from shotcaller.rendering.panes import Layer, compose
+from shotcaller.timeline.cast import SCREENS, Camera
+from shotcaller.timeline.plan import Plan
+
+WIDTH, MARGIN, LABEL_WIDTH = 1600, 24, 250
+LEFT, RIGHT = MARGIN + LABEL_WIDTH, WIDTH - MARGIN
+THUMBNAIL = (96, 54)
+CAMERA_ROW, PERSON_ROW, HEADING = 60, 44, 40
+BACKGROUND, LANE, TEXT, FAINT = (18, 20, 24), (36, 40, 48), (230, 232, 236), (140, 146, 158)
+GROUP, SCREEN = (176, 184, 200), (240, 226, 170)
+PALETTE = [
+    *((86, 180, 233), (230, 159, 0), (0, 190, 140), (224, 121, 177), (160, 140, 255)),
+    *((240, 100, 80), (170, 210, 70), (70, 215, 215), (200, 150, 110), (110, 140, 240)),
+]
+TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
+Rgb = tuple[int, int, int]
+
+
+def draw_overview(plan: Plan, recording: Recording, conversation: Conversation) -> Image.Image:
+    cast = recording.cast
+    screens = [name for name in SCREENS if any(name in camera.shows for camera in cast.cameras)]
+    height = 3 * HEADING + 2 * MARGIN + CAMERA_ROW * len(cast.cameras)
+    sheet = _Sheet(height + PERSON_ROW * (len(cast.people) + len(screens)), recording)
+    minutes = float(plan.frame_count / plan.rate) / 60
+    pace = f"{(len(plan.shots) - 1) / minutes:.1f} cuts a minute"
+    sheet.heading(
+        "Shots", f"{len(plan.shots)} in {_clock(60 * minutes)}, {pace}, {plan.style.name} style"
+    )
+    for camera in cast.cameras:
+        sheet.camera_row(plan, camera)
+    sheet.heading("Speech and attention", "bars: speaking; area: how much the room attends")
+    for index, name in enumerate([*cast.names, *SCREENS]):
+        if index < len(cast.people):
+            speech, colour = conversation.speech[:, index], PALETTE[index]
+            sheet.target_row(name, conversation.attention[:, index], speech, colour)
+        elif name in screens:
+            sheet.target_row(name, conversation.attention[:, index], None, SCREEN)
+    sheet.time_axis()
+    return sheet.image
+
+
+class _Sheet:
+    """Rows are added from the top down."""
+
+    def __init__(self, height: int, recording: Recording) -> None:
+        self.image = Image.new("RGB", (WIDTH, height), BACKGROUND)
+        self._draw, self._recording, self._top = ImageDraw.Draw(self.image), recording, MARGIN
+        self._font, self._small = ImageFont.load_default(17), ImageFont.load_default(13)
+
+    def heading(self, title: str, detail: str) -> None:
+        self._draw.text((MARGIN, self._top + 28), title, TEXT, self._font, "ls")
+        self._draw.text((LEFT, self._top + 28), detail, FAINT, self._small, "ls")
+        self._top += HEADING
+
+    def camera_row(self, plan: Plan, camera: Camera) -> None:
+        """The lane is drawn only where the camera has a picture."""
+        recording, top = self._recording, self._top
+        pieces = recording.pieces(camera.name)
+        shots = [shot for shot in plan.shots if shot.source in {piece.id for piece in pieces}]
+        colour = SCREEN if not camera.people else GROUP
+        if len(camera.shows) == len(camera.people) == 1:
+            colour = PALETTE[recording.cast.names.index(camera.shows[0])]
+        for frames in map(recording.frames_of, pieces):
+            self._bar(frames.start, frames.stop, LANE, 0)
+        for shot in shots:
+            self._bar(shot.start, shot.end, colour, 8)
+        if pieces:
+            media = recording.footage[pieces[0].id]
+            with FrameReader(media) as reader:
+                frame = reader.near(sum(own_span(pieces[0])) / 2)
+            layer = Layer(frame, media.picture, None, Converter(media.picture.colour, Colour()))
+            still = compose([layer], THUMBNAIL, "linear").to_ndarray(
+                format="rgb24", src_colorspace="itu709"
+            )
+            self.image.paste(Image.fromarray(still), (MARGIN, top))
+        share = sum(shot.end - shot.start for shot in shots) / plan.frame_count
+        left = MARGIN + THUMBNAIL[0] + 12
+        self._label(camera.name, left, top + 24)
+        self._draw.text((left, top + 44), f"{share:.0%} of the edit", FAINT, self._small, "ls")
+        self._top += CAMERA_ROW
+
+    def target_row(self, name: str, attention: Floats, speech: Bools | None, colour: Rgb) -> None:
+        height, bar = PERSON_ROW - 6, 9
+        lane = np.full((height, RIGHT - LEFT, 3), LANE, float)
+        reach = np.arange(height - bar, 0, -1)[:, None] <= _across(attention) * (height - bar)
+        lane[: height - bar][reach] = 0.45 * np.array(colour) + 0.55 * np.array(LANE)
+        if speech is not None:
+            lane[height - bar + 2 :] += _across(speech)[:, None] * np.subtract(colour, LANE)
+        self.image.paste(Image.fromarray(lane.astype(np.uint8)), (LEFT, self._top))
+        self._label(name, MARGIN, self._top + 25)
+        self._top += PERSON_ROW
+
+    def time_axis(self) -> None:
+        seconds = float(self._recording.frame_count / self._recording.rate)
+        step = next(step for step in TICK_SECONDS if seconds / step <= 14)
+        for second in range(0, int(seconds) + 1, step):
+            x = LEFT + (RIGHT - LEFT) * second / seconds
+            self._draw.line([(x, self._top), (x, self._top + 6)], FAINT)
+            self._draw.text((x, self._top + 22), _clock(second), FAINT, self._small, "ms")
+
+    def _bar(self, start: int, end: int, colour: Rgb, inset: int) -> None:
+        count = self._recording.frame_count
+        left, right = (LEFT + (RIGHT - LEFT) * min(frame / count, 1) for frame in (start, end))
+        box = left, self._top + inset, max(right - 1, left), self._top + THUMBNAIL[1] - 1 - inset
+        self._draw.rectangle(box, colour)
+
+    def _label(self, text: str, left: int, baseline: int) -> None:
+        text = " ".join(text.split())
+        while left + self._font.getlength(text) > LEFT - 8:
+            text = text[:-2] + "…"
+        self._draw.text((left, baseline), text, TEXT, self._font, "ls")
+
+
+def _across(values: Floats | Bools) -> Floats:
+    """One value for each pixel of a lane."""
+    row = values.astype(np.float32)[None]
+    return np.asarray(cv2.resize(row, (RIGHT - LEFT, 1), interpolation=cv2.INTER_AREA)[0], float)
+
+
+def _clock(seconds: float) -> str:
+    minutes, second = divmod(round(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"

@@ -1,0 +1,111 @@
+"""Laying options over a room. What an option says replaces what the room says."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from shotcaller.errors import InputError, first_problem
+from shotcaller.multicam.setup.names import EVERYONE, folded
+from shotcaller.multicam.setup.room import Room
+from shotcaller.timeline.cast import SLIDES
+
+Named = Sequence[str] | Mapping[str, str | os.PathLike[str]]
+"""`NAME=FILE` texts, or files by name."""
+Timed = Sequence[str] | Mapping[Any, float]
+"""`FILE=SECONDS` texts, or seconds by file."""
+
+
+@dataclass(frozen=True)
+class Flags:
+    files: Sequence[Path] = ()
+    closeups: Named = ()
+    mics: Named = ()
+    cameras: Named = ()
+    wide: Sequence[Path] = ()
+    slides: Sequence[Path] = ()
+    offsets: Timed = ()
+    trims: Timed = ()
+    synced: bool = False
+    preset: str | None = None
+
+
+def with_flags(room: Room, flags: Flags) -> Room:
+    closeups, cameras = (
+        list(_named("closeup", flags.closeups)),
+        list(_named("camera", flags.cameras)),
+    )
+    cameras += [([EVERYONE], path) for path in flags.wide]
+    cameras += [([SLIDES], path) for path in flags.slides]
+    claimed = {path.absolute() for _, path in [*closeups, *cameras]}
+    people = {name: person.model_dump() for name, person in room.people.items()}
+    kept = [camera.model_dump() for camera in room.cameras]
+    for table, key in [*((p, "camera") for p in people.values()), *((c, "file") for c in kept)]:
+        table[key] = [path for path in table[key] if path not in claimed]
+
+    def assign(key: str, pairs: Iterable[tuple[list[str], Path, dict[str, int | None]]]) -> None:
+        replaced = set()
+        for names, path, extra in pairs:
+            for name in names:
+                name = next((known for known in people if folded(known) == folded(name)), name)
+                person = people.setdefault(name, {})
+                person |= {key: [*(person[key] if name in replaced else []), path], **extra}
+                replaced.add(name)
+
+    assign("camera", ((names, path, {}) for names, path in closeups if len(names) == 1))
+    assign("microphone", (_with_channel(*pair) for pair in _named("mic", flags.mics)))
+    cameras += [(names, path) for names, path in closeups if len(names) > 1]
+    timing = {path: entry.model_dump() for path, entry in room.timing.items()}
+    for key, values in (("offset", flags.offsets), ("trim", flags.trims)):
+        for path, seconds in _timed(key, values):
+            timing.setdefault(path.absolute(), {})[key] = seconds
+    changes = {
+        "people": people,
+        "cameras": [c for c in kept if c["file"]] + [{"shows": n, "file": p} for n, p in cameras],
+        "files": [*room.files, *flags.files],
+        "timing": timing,
+        "synced": room.synced or flags.synced,
+        "preset": flags.preset or room.preset,
+    }
+    try:
+        merged = Room.model_validate(room.model_dump() | changes)
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from error
+    assigned = {*merged.picture_files, *merged.sound_files}
+    return merged.model_copy(update={"files": [p for p in merged.all_files if p not in assigned]})
+
+
+def _named(option: str, values: Named) -> Iterator[tuple[list[str], Path]]:
+    if isinstance(values, Mapping):
+        pairs = [(name, os.fspath(path)) for name, path in values.items()]
+    else:
+        pairs = [text.partition("=")[::2] for text in _texts(values)]
+    for name, path in pairs:
+        names = [part.strip() for part in name.split(",")]
+        if not path or not all(names):
+            raise InputError(f"{option} {f'{name}={path}'.rstrip('=')!r}: write NAME=FILE")
+        yield names, Path(path).expanduser() if path.startswith("~/") else Path(path)
+
+
+def _with_channel(names: list[str], path: Path) -> tuple[list[str], Path, dict[str, int | None]]:
+    if not path.exists() and (found := re.fullmatch(r"(.+)[:#](\d{1,4})", str(path))):
+        return names, Path(found[1]), {"channel": int(found[2])}
+    return names, path, {"channel": None}
+
+
+def _timed(option: str, values: Timed) -> Iterator[tuple[Path, float]]:
+    if isinstance(values, Mapping):
+        yield from ((Path(path), seconds) for path, seconds in values.items())
+        return
+    for text in _texts(values):
+        if not (found := re.fullmatch(r"(.+)=\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*", text)):
+            raise InputError(f"{option} {text!r}: write FILE=SECONDS")
+        yield Path(found[1]), float(found[2])
+
+
+def _texts(values: Sequence[str]) -> Sequence[str]:
+    return [values] if isinstance(values, str) else values

@@ -1,0 +1,146 @@
+"""The set-up as the user gives it, and `room.toml`."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from shotcaller.errors import InputError, first_problem
+from shotcaller.multicam.setup.names import EVERYONE, folded
+from shotcaller.timeline.cast import MOST_PEOPLE, SCREENS, Position
+from shotcaller.timeline.fields import Record, Seconds
+from shotcaller.timeline.plan import Style
+from shotcaller.timeline.text_files import read_text
+
+MOST_FILES = 200
+LARGEST_ROOM_CHARACTERS = 200_000
+RESERVED_NAMES = (EVERYONE, *SCREENS)
+T = TypeVar("T")
+
+
+def _located(path: Path, info: ValidationInfo) -> Path:
+    """A room's paths start from its own folder, and may have been written on Windows."""
+    if "\0" in str(path):
+        raise ValueError("not a file's name")
+    folder: Path = info.context or Path()
+    portable = folder / str(path).replace("\\", "/")
+    return (portable if portable.exists() else folder / path).absolute()
+
+
+File = Annotated[Path, AfterValidator(_located)]
+Several = Annotated[
+    list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+]
+Label = Annotated[str, Field(min_length=1, max_length=100)]
+
+
+class _Table(Record):
+    @model_validator(mode="before")
+    @classmethod
+    def _keys_in_any_case(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        lowered = {str(key).lower(): item for key, item in value.items()}
+        if len(lowered) < len(value):
+            raise ValueError("a key appears twice")
+        return lowered
+
+
+class Timing(_Table):
+    offset: Seconds | None = None
+    """The recording second at which the file starts. Absent: found by sound or timecode."""
+    drift_ppm: Annotated[float, Field(ge=-10_000, le=10_000)] = 0.0
+    trim: Annotated[float, Field(ge=-60, le=60)] = 0.0
+    """Seconds added to the offset, however that was found."""
+
+    @model_validator(mode="after")
+    def _drift_has_an_offset(self) -> Self:
+        if self.drift_ppm and self.offset is None:
+            raise ValueError("drift_ppm needs an offset beside it")
+        return self
+
+
+class RoomPerson(_Table):
+    camera: Several[File] = []
+    """The files of the close-up."""
+    microphone: Several[File] = []
+    channel: Annotated[int, Field(ge=1)] | None = None
+    """Of the microphone's file, counted from 1."""
+    seat: Position | Label | None = None
+    """A position, or the name of a seat in the preset."""
+    camera_position: Position | None = None
+
+
+class RoomCamera(_Table):
+    file: Several[File]
+    shows: Annotated[Several[Label], Field(min_length=1)] = [EVERYONE]
+    """People from left to right, `everyone`, `slides` or `whiteboard`."""
+    name: Label | None = None
+    position: Position | None = None
+
+
+class Room(_Table):
+    people: dict[Label, RoomPerson] = {}
+    cameras: list[RoomCamera] = []
+    mixed: Several[File] = []
+    """One track in which everyone is heard."""
+    files: Several[File] = []
+    """Footage whose part is to be guessed."""
+    timing: dict[File, Timing] = {}
+    synced: bool = False
+    """Every file starts at its `offset`, or else at 0."""
+    preset: Label | None = None
+    slides: Position | None = None
+    whiteboard: Position | None = None
+    style: Style = Style()
+
+    @model_validator(mode="after")
+    def _names_are_clear(self) -> Self:
+        names = [folded(name) for name in self.people]
+        if clash := [n for n in names if n in RESERVED_NAMES or names.count(n) > 1 or not n]:
+            raise ValueError(f"{clash[0]!r} cannot name a person: it is empty, taken or reserved")
+        shown = {folded(name) for camera in self.cameras for name in camera.shows}
+        if len(shown.union(names).difference(RESERVED_NAMES)) > MOST_PEOPLE:
+            raise ValueError(f"more than the limit of {MOST_PEOPLE} people")
+        if len(self.all_files) > MOST_FILES:
+            raise ValueError(f"more than the limit of {MOST_FILES} files")
+        return self
+
+    @property
+    def picture_files(self) -> list[Path]:
+        close_ups = [path for person in self.people.values() for path in person.camera]
+        return [*close_ups, *(path for camera in self.cameras for path in camera.file)]
+
+    @property
+    def screen_files(self) -> list[Path]:
+        screens = [c for c in self.cameras if all(folded(name) in SCREENS for name in c.shows)]
+        return [path for camera in screens for path in camera.file]
+
+    @property
+    def sound_files(self) -> list[Path]:
+        return [*(p for person in self.people.values() for p in person.microphone), *self.mixed]
+
+    @property
+    def all_files(self) -> list[Path]:
+        return list(dict.fromkeys([*self.picture_files, *self.sound_files, *self.files]))
+
+
+def load_room(path: Path) -> Room:
+    text = read_text(path)
+    if len(text) > LARGEST_ROOM_CHARACTERS:
+        raise InputError(f"{path}: longer than the limit of {LARGEST_ROOM_CHARACTERS} characters")
+    try:
+        return Room.model_validate(tomllib.loads(text), context=path.parent)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = "; write paths with / or in 'single quotes'" if "\\" in text else ""
+        raise InputError(f"{path}: not valid TOML: {error}{hint}") from error
+    except ValidationError as error:
+        raise InputError(f"{path}: {first_problem(error)}") from error

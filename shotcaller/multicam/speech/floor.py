@@ -1,0 +1,40 @@
+"""Who holds the floor: speech that is a turn, and not a "mm-hm" or a laugh."""
+
+import numpy as np
+
+from shotcaller.arrays import Bools
+from shotcaller.multicam.steps import bridged, spans, steps, sums_around
+
+LONGEST_PAUSE_SECONDS = 1.0
+SHORTEST_TURN_SECONDS = 1.4
+# A string of "yeah"s lasts as long as a sentence, but none of them does.
+SHORTEST_PHRASE_SECONDS = 0.9
+ONLINE_WINDOW_SECONDS = 1.0
+ONLINE_SPEECH_SECONDS = 0.7
+
+
+def floor_holders(speech: Bools, *, online: bool = False) -> Bools:
+    """Steps by people, like `speech`. Several can hold the floor at once."""
+    floor = np.zeros_like(speech)
+    for person, spoken in enumerate(speech.T):
+        floor[:, person] = _turns_so_far(spoken) if online else _turns(spoken)
+    return floor
+
+
+def _turns(spoken: Bools) -> Bools:
+    turns = bridged(spoken, steps(LONGEST_PAUSE_SECONDS))
+    for start, end in spans(turns):
+        longest_phrase = max(stop - first for first, stop in spans(spoken[start:end]))
+        turns[start:end] = end - start >= steps(SHORTEST_TURN_SECONDS) and (
+            longest_phrase >= steps(SHORTEST_PHRASE_SECONDS)
+        )
+    return turns
+
+
+def _turns_so_far(spoken: Bools) -> Bools:
+    """A turn is recognised once it has gone on for a while, and lasts until a long pause."""
+    sure = sums_around(spoken, steps(ONLINE_WINDOW_SECONDS) - 1) >= steps(ONLINE_SPEECH_SECONDS)
+    turns: Bools = sums_around(spoken, steps(LONGEST_PAUSE_SECONDS / 2)) > 0
+    for start, end in spans(turns):
+        turns[start:end] = np.logical_or.accumulate(sure[start:end])
+    return turns

@@ -1,0 +1,1 @@
+"""Putting every file on the recording's clock."""

@@ -1,0 +1,130 @@
+"""`cut`: several cameras and microphones become one edit of a conversation."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from shotcaller.errors import InputError, first_problem
+from shotcaller.multicam.direct.styles import taste_of
+from shotcaller.multicam.job import CutJob
+from shotcaller.multicam.recording import open_recording, reopen_recording
+from shotcaller.multicam.setup.flags import Flags, Named, Timed, with_flags
+from shotcaller.multicam.setup.room import Room, load_room
+from shotcaller.progress import Progress, silent
+from shotcaller.timeline.pins import Pin, as_pins
+from shotcaller.timeline.plan import Plan, Style
+from shotcaller.timeline.rates import HIGHEST_RATE
+from shotcaller.verbs.arguments import PathLike, SizeLike, as_paths, as_size
+from shotcaller.verbs.deliver import check_folder, deliver
+from shotcaller_inference.backend import Backend, default_backend
+
+
+def cut(
+    files: PathLike | Sequence[PathLike] = (),
+    output: PathLike | None = None,
+    *,
+    closeups: Named = (),
+    mics: Named = (),
+    cameras: Named = (),
+    wide: PathLike | Sequence[PathLike] = (),
+    slides: PathLike | Sequence[PathLike] = (),
+    room: Room | PathLike | None = None,
+    seating: str | None = None,
+    synced: bool = False,
+    offsets: Timed = (),
+    trims: Timed = (),
+    style: str | None = None,
+    shortest_shot: float | None = None,
+    longest_shot: float | None = None,
+    wide_amount: float | None = None,
+    pins: Sequence[Pin | str] = (),
+    online: bool = False,
+    heads: bool = True,
+    size: SizeLike = None,
+    render: bool = True,
+    progress: Progress = silent,
+    backend: Backend | None = None,
+) -> Plan:
+    """Edit a conversation, and write the results to the folder `output`.
+
+    The part of each of `files` is guessed; the plan's `cast` holds the guess. `closeups`, `mics`
+    and `cameras` give files by person, as in `{"Ana": "a.mov"}` or `["Ana,Ben=two.mov"]`, and
+    replace what `room` says. Without `heads`, no picture is analysed.
+    """
+    flags = Flags(
+        files=as_paths(files),
+        closeups=closeups,
+        mics=mics,
+        cameras=cameras,
+        wide=as_paths(wide),
+        slides=as_paths(slides),
+        offsets=offsets,
+        trims=trims,
+        synced=synced,
+        preset=seating,
+    )
+    given = room if isinstance(room, Room) else Room() if room is None else load_room(Path(room))
+    setup = with_flags(given, flags)
+    chosen = _adjusted(
+        setup.style,
+        name=style,
+        online=online or None,
+        shortest_shot=shortest_shot,
+        longest_shot=longest_shot,
+        wide=wide_amount,
+    )
+    # Mistakes in these should not wait for the slow work to end.
+    as_size(size)
+    as_pins(pins, HIGHEST_RATE)
+    if output is not None:
+        check_folder(Path(output), setup.all_files, render=render)
+    backend = backend or default_backend()
+    recording = open_recording(setup, backend, progress, heads=heads)
+    job = CutJob(recording, backend, progress)
+    plan = job.plan(chosen, as_size(size, recording.natural_size), as_pins(pins, recording.rate))
+    return _finish(job, plan, output, render)
+
+
+def replan_cut(
+    plan: Plan,
+    output: PathLike | None,
+    *,
+    pins: list[Pin],
+    style: str | None,
+    size: tuple[int, int],
+    render: bool,
+    progress: Progress,
+    backend: Backend,
+) -> Plan:
+    """A newly named style comes without the controls that adjusted the old one."""
+    if plan.cast is None:
+        raise InputError("the plan has no cast, so there is nothing to solve again")
+    chosen = plan.style
+    if style and style != chosen.name:
+        chosen = _adjusted(Style(online=chosen.online), name=style)
+    job = CutJob(reopen_recording(plan, plan.cast), backend, progress)
+    return _finish(job, job.plan(chosen, size, pins, plan.sound), output, render)
+
+
+def _adjusted(style: Style, **changes: str | float | None) -> Style:
+    given = {key: value for key, value in changes.items() if value is not None}
+    try:
+        style = Style.model_validate(style.model_dump() | given)
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from error
+    taste_of(style)
+    return style
+
+
+def _finish(job: CutJob, plan: Plan, output: PathLike | None, render: bool) -> Plan:
+    if output is not None:
+        deliver(
+            plan,
+            job.recording.footage,
+            Path(output),
+            overview=lambda: job.overview(plan),
+            render=render,
+            progress=job.progress,
+        )
+    return plan
