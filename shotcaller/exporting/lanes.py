@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from shotcaller.errors import InputError
 from shotcaller.exporting.clips import Placement
 from shotcaller.exporting.levels import Levels
 from shotcaller.exporting.model import Lane
 from shotcaller.exporting.text import one_line
 from shotcaller.media.probe import Media
+from shotcaller.media.sound import check_channels
 from shotcaller.timeline.plan import Mix, Shot, Track
 
 Stretch = tuple[str, int, int]
@@ -80,10 +80,5 @@ def sounds_of(placements: Mapping[str, Placement], mix: Mix) -> list[Lane]:
 
 
 def _channels(track: Track, media: Media) -> tuple[int, ...]:
-    count, wanted = (
-        sum(sound.channels for sound in media.sounds),
-        max(track.channels, default=0) + 1,
-    )
-    if count < wanted:
-        raise InputError(f"{media.path}: has {count} sound channels, and {wanted} are needed")
+    check_channels(media, track.channels)
     return tuple(dict.fromkeys(track.channels or range(media.sounds[0].channels)))

@@ -18,6 +18,15 @@ PREROLL_SECONDS = 0.5
 BATCH_SECONDS = 0.5
 
 
+def channel_count(media: Media) -> int:
+    return sum(stream.channels for stream in media.sounds)
+
+
+def check_channels(media: Media, channels: Sequence[int]) -> None:
+    if (count := channel_count(media)) < (wanted := max(channels, default=0) + 1):
+        raise InputError(f"{media.path}: has {count} sound channels, and {wanted} are needed")
+
+
 def read_sound(
     media: Media,
     channels: Sequence[int],
@@ -31,10 +40,8 @@ def read_sound(
 
     Channels are counted through all the file's streams. None means the first stream in stereo.
     """
+    check_channels(media, channels)
     places = [(stream, index) for stream in media.sounds for index in range(stream.channels)]
-    if not places or max(channels, default=0) >= len(places):
-        wanted = max(channels, default=0) + 1
-        raise InputError(f"{media.path}: has {len(places)} sound channels, and {wanted} are needed")
     picks = [places[channel] for channel in channels] or [
         (media.sounds[0], 0),
         (media.sounds[0], 1),

@@ -11,7 +11,7 @@ from scipy import fft
 from shotcaller.arrays import Bytes, Floats
 from shotcaller.cache import cached, fingerprint
 from shotcaller.media.probe import Media
-from shotcaller.media.sound import read_sound
+from shotcaller.media.sound import channel_count, read_sound
 
 VERSION = 1
 MOST_CHANNELS = 32
@@ -40,10 +40,6 @@ class Listening:
     """The level as ITU-R BS.1770 weights it."""
     voicing: Bytes
     """From 0 for noise to 255 for a steady pitch in the range of a voice."""
-
-
-def channel_count(media: Media) -> int:
-    return sum(stream.channels for stream in media.sounds)
 
 
 def listen(media: Media, *, separate: bool) -> Listening:

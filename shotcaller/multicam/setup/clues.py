@@ -39,9 +39,7 @@ class Clues:
     def _faces(self, angle: Angle) -> Faces:
         if not self.heads:
             return no_faces(self.watcher.steps, 0)
-        if angle.evidence == "given":
-            return self.watcher.faces(angle.pieces, len(angle.shows))
-        return self.watcher.faces(angle.pieces)
+        return self.watcher.faces(angle.pieces, len(angle.shows) or None)
 
     def levels(self, microphones: Sequence[Sequence[Feed]]) -> Levels:
         return levels_of(microphones, self.draft.sources, self.draft.footage, self.watcher.steps)

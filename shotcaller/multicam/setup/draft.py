@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shotcaller.errors import InputError
 from shotcaller.media.probe import Media
-from shotcaller.multicam.listening import channel_count
+from shotcaller.media.sound import channel_count
 from shotcaller.multicam.setup.names import folded, role_by_name
 from shotcaller.multicam.setup.pieces import devices, picture_likeness
 from shotcaller.multicam.setup.room import RESERVED_NAMES, Room, RoomCamera

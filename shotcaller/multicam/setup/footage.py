@@ -1,10 +1,13 @@
 """Opening a set-up's files, and refusing a set-up that cannot work before any slow work."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from shotcaller.errors import InputError
 from shotcaller.media.probe import Media, probe
-from shotcaller.multicam.listening import MOST_CHANNELS, channel_count
+from shotcaller.media.sound import channel_count
+from shotcaller.multicam.listening import MOST_CHANNELS
+from shotcaller.multicam.setup.names import EVERYONE, folded, role_by_name
 from shotcaller.multicam.setup.room import Room
 
 
@@ -37,3 +40,12 @@ def open_files(room: Room) -> dict[Path, Media]:
     if not any(media.sounds for media in files.values()):
         raise InputError(f"{first}: none of the files has sound, so nobody can be heard")
     return files
+
+
+def watched_files(room: Room, files: Mapping[Path, Media]) -> list[Path]:
+    """Those in which heads may be wanted: all cameras but the wide ones and the screens."""
+    wide = [c for c in room.cameras if EVERYONE in map(folded, c.shows)]
+    skipped = {*room.screen_files, *(path for camera in wide for path in camera.file)}
+    skipped |= {path for path in room.files if role_by_name(path)}
+    cameras = {*room.picture_files, *room.files} - skipped
+    return [path for path, media in files.items() if media.video and path in cameras]

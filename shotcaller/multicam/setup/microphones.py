@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shotcaller.multicam.listening import channel_count
+from shotcaller.media.sound import channel_count
 from shotcaller.multicam.setup.clues import NAME_WEIGHT, Clues, name_weights, paired
 from shotcaller.multicam.setup.draft import Draft, Voice
 from shotcaller.multicam.setup.names import file_label, folded, telling_words, unique

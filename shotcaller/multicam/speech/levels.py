@@ -7,7 +7,8 @@ import numpy as np
 
 from shotcaller.arrays import Bools, Floats
 from shotcaller.media.probe import Media
-from shotcaller.multicam.listening import POWER, Listening, channel_count, listen
+from shotcaller.media.sound import channel_count
+from shotcaller.multicam.listening import POWER, Listening, listen
 from shotcaller.multicam.steps import by_step, own_seconds
 from shotcaller.timeline.cast import Feed
 from shotcaller.timeline.plan import Source
