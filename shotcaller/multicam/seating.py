@@ -59,7 +59,7 @@ class Seating:
         return wrapped_degrees(yaws)
 
     def _faced(self) -> complex:
-        """Bodies face the middle of the group, or the cameras when they sit in a row before them."""
+        """Bodies face the middle of the group, or the cameras if they sit in a row before them."""
         seats = np.array([complex(*seat) for seat in self.seats.values()] or [0j])
         middle = complex(seats.mean())
         spread = np.linalg.svd([(seats - middle).real, (seats - middle).imag], compute_uv=False)
