@@ -1,5 +1,6 @@
 """Names for the kinds of array that pass between modules."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,4 +17,4 @@ Pixels = NDArray[Any]
 def runs(values: NDArray[Any]) -> list[tuple[int, int]]:
     """The start and exclusive end of each stretch of equal values."""
     edges = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]
-    return list(zip(edges[:-1], edges[1:], strict=True)) if len(values) else []
+    return list(pairwise(edges)) if len(values) else []

@@ -13,13 +13,12 @@ def train(
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The folder for the weights and graphs.")
     ] = Path("pilot-model"),
-    steps: Annotated[int, Option(min=1, help="Batches to learn from.")] = 4000,
+    steps: Annotated[int, Option(min=1, help="Batches to learn from.")] = 2500,
     seed: Annotated[int, Option(min=0)] = 0,
 ) -> None:
     """Train the pilot's selector and regressor on simulated scenes."""
-    from shotcaller_training.pilot.train import train_pilot
-
     from shotcaller.cli.display import show_table, shown_progress
+    from shotcaller_training.pilot.train import train_pilot
 
     with shown_progress() as progress:
         scores = train_pilot(output, steps=steps, seed=seed, progress=progress)
@@ -34,9 +33,8 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score the pilot and the paper's comparisons on labelled 360° clips."""
-    from shotcaller_training.pilot.evaluate import evaluate_pilot, tables
-
     from shotcaller.cli.display import show_table, shown_progress
+    from shotcaller_training.pilot.evaluation.report import evaluate_pilot, tables
 
     with shown_progress() as progress:
         report = evaluate_pilot(folder, progress)

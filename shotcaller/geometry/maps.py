@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 f32 = np.float32
 
 
-def _compiled(**options: str) -> Callable[[F], F]:
+def _compiled(**options: Any) -> Callable[[F], F]:
     jit = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", **options)
     return cast(Callable[[F], F], jit)
 
@@ -62,7 +62,7 @@ def pixel_rays(
         [0, -step_y, half_height - step_y / 2],
         [0, 0, 1],
     ]
-    return view @ np.array(plane)
+    return np.asarray(view @ np.array(plane))
 
 
 def panorama_map(
@@ -78,3 +78,31 @@ def panorama_map(
     grid = np.array([column, width / math.tau, row, height / math.pi], f32)
     _fill(columns, rows, np.ascontiguousarray(rays, f32), grid)
     return columns, rows
+
+
+@_compiled()
+def _fill_turned(
+    columns: Floats, rows: Floats, turn: Floats, sines: Floats, cosines: Floats
+) -> None:
+    height, width = columns.shape
+    per_radian = f32(width / math.tau)
+    centre_column, centre_row = f32((width - 1) / 2), f32((height - 1) / 2)
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turn[0], turn[1], turn[2]
+    for row in range(height):
+        pitch = (centre_row - row) / per_radian
+        up, out = f32(math.sin(pitch)), f32(math.cos(pitch))
+        for column in range(width):
+            right, front = out * sines[column], out * cosines[column]
+            x, z = xx * right + xy * up + xz * front, zx * right + zy * up + zz * front
+            y = yx * right + yy * up + yz * front
+            columns[row, column] = centre_column + per_radian * _arctan2(x, z)
+            rows[row, column] = centre_row - per_radian * _arctan2(y, np.sqrt(x * x + z * z))
+
+
+def turn_map(rotation: Floats, width: int) -> tuple[Floats, Floats]:
+    """Columns and rows that move what a 2:1 panorama shows at `d` to `rotation @ d`."""
+    yaw = ((np.arange(width) + 0.5) / width - 0.5) * math.tau
+    columns, rows = np.empty((2, width // 2, width), f32)
+    back = np.ascontiguousarray(rotation.T, f32)
+    _fill_turned(columns, rows, back, np.sin(yaw).astype(f32), np.cos(yaw).astype(f32))
+    return columns, rows.clip(0, width // 2 - 1, out=rows)

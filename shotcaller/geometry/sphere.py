@@ -13,7 +13,7 @@ UP = np.array([0.0, 1.0, 0.0])
 
 def wrap(degrees: ArrayLike) -> Floats:
     """The same angle, from -180 up to 180."""
-    return (np.asarray(degrees, float) + 180) % 360 - 180
+    return np.asarray((np.asarray(degrees, float) + 180) % 360 - 180)
 
 
 def unit(vectors: Floats) -> Floats:

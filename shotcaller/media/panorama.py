@@ -112,7 +112,7 @@ def _pole_variation(image: Floats) -> tuple[float, float]:
 
 
 def _shows_lens_circles(image: Floats) -> bool:
-    """Two circles side by side are black where they curve apart, and lit where they touch the top."""
+    """Two circles side by side are black where they curve apart, and lit at their tops."""
     rim = np.r_[2:14, -14:-2]
     between = image[np.ix_(rim, np.r_[0:24, 232:280, -24:0])]
     apexes = image[np.ix_(np.r_[14:26, -26:-14], np.r_[104:152, 360:408])]

@@ -28,6 +28,13 @@ def warp(
     _warp_planes(panorama[1:], target[1:], view, width / height, flag, CHROMA_SHIFT)
 
 
+def look(panorama: Pixels, view: Floats, size: tuple[int, int]) -> Pixels:
+    """A view of a panorama whose colours are interleaved."""
+    result = np.empty((size[1], size[0], panorama.shape[2]), panorama.dtype)
+    _warp_planes([panorama], [result], view, size[0] / size[1], cv2.INTER_CUBIC, 0.0)
+    return result
+
+
 def _warp_planes(
     sources: Sequence[Pixels],
     targets: Sequence[Pixels],
@@ -37,8 +44,8 @@ def _warp_planes(
     shift: float,
 ) -> None:
     yaw, pitch, roll, fov = view.tolist()
-    source_height, source_width = sources[0].shape
-    height, width = targets[0].shape
+    source_height, source_width = sources[0].shape[:2]
+    height, width = targets[0].shape[:2]
     half_width = float(lens.half_width(fov))
     # The work is done about the view's own meridian, which puts the seam behind it.
     ahead = sphere.orientation(0, pitch, roll)
@@ -87,7 +94,7 @@ def _extent(ahead: Floats, fov: float, aspect: float) -> tuple[float, float, flo
 
 def _region(plane: Pixels, columns: range, rows: range) -> Pixels:
     """Part of a panorama, continued across the seam and over the poles."""
-    height, width = plane.shape
+    height, width = plane.shape[:2]
     region = _wrapped(plane[max(rows.start, 0) : rows.stop], columns.start, len(columns))
     if rows.start >= 0 and rows.stop <= height:
         return region

@@ -1,8 +1,10 @@
 """The 360° footage of one job: a clip, or several laid end to end on one clock."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from pathlib import Path
 from typing import get_args
 
@@ -58,12 +60,14 @@ class Recording:
             ]
         )
 
-    def panoramas(self, step: int = 1) -> Iterator[tuple[list[Pixels], Picture]]:
-        """Y, U and V of every `step`th frame."""
-        for source, span in zip(self.sources, self.spans, strict=True):
+    def panoramas(self, frames: Iterable[int]) -> Iterator[tuple[list[Pixels], Picture]]:
+        """Y, U and V of some frames, given in order."""
+        ends = [span.stop for span in self.spans]
+        for index, wanted in groupby(frames, lambda frame: bisect_right(ends, frame)):
+            source = self.sources[index]
             media = self.footage[source.id]
             with FrameReader(media) as reader:
-                for frame in span[-span.start % step :: step]:
+                for frame in wanted:
                     decoded = reader.at(source.seconds_at(frame, self.rate))
                     yield left_eye(planes(decoded), source.projection), media.picture
 

@@ -40,24 +40,22 @@ class Programme:
         shared = {kind: Converter(kind[0], self.colour) for kind in set(formats.values())}
         self._converters = {name: shared[kind] for name, kind in formats.items()}
 
-    def frames(self, interpolation: str) -> Generator[av.VideoFrame, None, None]:
-        """Every frame, with decoding and drawing running ahead on threads of their own."""
+    def frames(
+        self, interpolation: str, within: range | None = None
+    ) -> Generator[av.VideoFrame, None, None]:
+        """Every frame, or those `within` a range of the recording, drawn on other threads."""
         if interpolation not in INTERPOLATIONS:
             raise InputError(f"interpolation {interpolation!r}: use linear or cubic")
         size = self._plan.size
-        pieces = ((shot, range(shot.start, shot.end)) for shot in self._plan.shots)
+        first, last = (within.start, within.stop) if within else (0, self._plan.shots[-1].end)
+        pieces = (
+            (shot, frames)
+            for shot in self._plan.shots
+            if (frames := range(max(shot.start, first), min(shot.end, last)))
+        )
         with closing(ahead(self._layers(pieces), depth=2)) as decoded:
             threads = min(core_count(), 8)
             yield from mapped(lambda layers: compose(layers, size, interpolation), decoded, threads)
-
-    def stills(self, frames: Iterable[int]) -> Iterator[list[Layer]]:
-        """What goes into some frames of the recording, given in order."""
-        return self._layers(
-            (shot, range(frame, frame + 1))
-            for frame in frames
-            for shot in self._plan.shots
-            if shot.start <= frame < shot.end
-        )
 
     def _check(self, pane: Pane, shot: Shot) -> None:
         source, media, rate = (
@@ -67,10 +65,11 @@ class Programme:
         )
         slack = float(1 / min(rate, media.picture.rate))
         first, last = source.seconds_at(shot.start, rate), source.seconds_at(shot.end - 1, rate)
-        if first < -slack or last > media.duration + slack:
+        begins, ends = source.span or (0, media.duration)
+        if first < begins - slack or last > min(ends, media.duration) + slack:
             raise InputError(
                 f"{media.path}: the shot at frame {shot.start} needs {first:.2f} to {last:.2f} s "
-                f"of it, but it lasts {media.duration:.2f} s"
+                f"of it, but it has a picture from {begins:.2f} to {ends:.2f} s"
             )
         if pane.view and source.projection == "flat":
             raise InputError(f"{media.path}: flat, but the shot at frame {shot.start} has a view")

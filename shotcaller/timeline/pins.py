@@ -81,6 +81,10 @@ def parse_pin(text: str, rate: Fraction) -> Pin:
         raise InputError(f"pin {text!r}: {first_problem(error)}") from error
 
 
+def as_pins(pins: Iterable[Pin | str], rate: Fraction) -> list[Pin]:
+    return [parse_pin(pin, rate) if isinstance(pin, str) else pin for pin in pins]
+
+
 def check_within(pins: Iterable[Pin], frame_count: int, rate: Fraction) -> None:
     for pin in pins:
         first = pin.start if isinstance(pin, Span) else pin.frame

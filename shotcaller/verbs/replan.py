@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shotcaller.errors import InputError
 from shotcaller.progress import Progress, silent
-from shotcaller.timeline.pins import Pin, parse_pin
+from shotcaller.timeline.pins import Pin, Take, as_pins
 from shotcaller.timeline.plan import Plan
 from shotcaller.verbs.arguments import PathLike, SizeLike, as_plan, as_size
 from shotcaller_inference.backend import Backend, default_backend
@@ -24,15 +24,21 @@ def replan(
     """Add `pins` to a plan's own, and direct it again from the cached observations."""
     name = "the plan" if isinstance(plan, Plan) else str(plan)
     plan = as_plan(plan)
-    if plan.job != "pilot":
+    added = as_pins(pins, plan.rate)
+    # A pin that is given again moves to the end, where it wins over those that it overlaps.
+    every_pin = list(dict.fromkeys([*(pin for pin in plan.pins if pin not in added), *added]))
+    if plan.job == "cut":
+        from shotcaller.verbs.cut import replan_cut as solve
+    elif plan.job != "pilot":
         raise InputError(f"{name}: not made by a director, so there is nothing to solve again")
-    from shotcaller.verbs.pilot import replan_pilot
-
-    added = [parse_pin(pin, plan.rate) if isinstance(pin, str) else pin for pin in pins]
-    return replan_pilot(
+    elif any(isinstance(pin, Take) for pin in every_pin):
+        raise InputError(f"{name}: a 360° edit has no cameras to pin; use follow or remove")
+    else:
+        from shotcaller.verbs.pilot import replan_pilot as solve
+    return solve(
         plan,
         output,
-        pins=list(dict.fromkeys([*plan.pins, *added])),
+        pins=every_pin,
         style=style,
         size=as_size(size, plan.size),
         render=render,

@@ -1,0 +1,182 @@
+"""The paper's agent: select, then steer, one tick at a time and from the past alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from shotcaller.arrays import Floats, Ints
+from shotcaller.geometry import sphere
+from shotcaller.piloting.attend.features import MOTION_FEATURES, motion_features
+from shotcaller.piloting.attend.regressor import Regressor
+from shotcaller.piloting.direct import stage as reasons
+from shotcaller.piloting.direct.framing import STEEPEST_PITCH, Framing
+from shotcaller.piloting.direct.stage import Stage, Take
+from shotcaller.piloting.observe.objects import TICKS_PER_SECOND
+from shotcaller.timeline.pins import Follow
+from shotcaller_inference.backend import Backend
+
+CUT_SHARE = 0.65
+"""A new subject further off than this much of the field of view gets a cut."""
+SHORTEST_TAKE_TICKS = TICKS_PER_SECOND
+SETTLED_TICKS = 3 * TICKS_PER_SECOND
+# The lead in attention, summed over ticks, that a rival needs. It is less until a scene settles.
+OPENING_LEAD, SETTLED_LEAD = 1.0, 5.0
+ZOOM_PER_TICK = 0.02
+HOLD_DEGREES_PER_TICK = 0.03
+
+
+class _Selection:
+    """The selector's favourite, held until a rival has been ahead for long enough."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._track: int | None = None
+        self._lead = 0.0
+        self._pin: Follow | None = None
+        self._pin_ticks = 0
+        self.pinned = False
+
+    @property
+    def held(self) -> Floats | None:
+        """Where a pin points, while nothing has turned up there."""
+        return None if self._pin is None else self._stage.pin_direction(self._pin)
+
+    def pin(self, pin: Follow) -> None:
+        self._pin, self._track = pin, None
+        self._pin_ticks = round(reasons.PINNED_DIRECTION_SECONDS * TICKS_PER_SECOND)
+
+    def row(self, tick: int, *, settled: bool) -> int | None:
+        stage, rows = self._stage, self._stage.rows(range(tick, tick + 1))
+        if self._pin is not None:
+            found, self._pin_ticks = stage.pinned_row(self._pin, rows), self._pin_ticks - 1
+            if found is not None or not self._pin_ticks:
+                self._pin, self.pinned = None, found is not None
+                self._track = None if found is None else int(stage.objects["track"][found])
+            return found
+        mine = rows[stage.objects["track"][rows] == self._track]
+        current = int(mine[0]) if len(mine) else None
+        self.pinned &= current is not None
+        if self.pinned or not len(rows):
+            return current
+        best = int(rows[stage.attention.objects[rows].argmax()])
+        incumbent = (
+            stage.attention.nobody[tick] / 2
+            if current is None
+            else stage.attention.objects[current]
+        )
+        self._lead = max(self._lead + stage.attention.objects[best] - incumbent - 0.1, 0)
+        needed = (
+            0
+            if current is None and not settled
+            else SETTLED_LEAD
+            if settled and current is not None
+            else OPENING_LEAD
+        )
+        if best != current and self._lead > needed:
+            self._track, self._lead, current = int(stage.objects["track"][best]), 0.0, best
+        return current
+
+
+@dataclass
+class _Shot:
+    """The take being made."""
+
+    start_tick: int
+    view: Floats
+    regressor: Regressor
+    velocity: Floats = field(default_factory=lambda: np.zeros(3))
+    """Degrees of yaw, pitch and fov a tick."""
+    path: list[Floats] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+    sureness: list[float] = field(default_factory=list)
+    pin_reason: str | None = None
+
+
+def direct(stage: Stage, framing: Framing, backend: Backend) -> Iterator[Take]:
+    tick_frames = stage.observations.tick_frames
+    pins = {
+        int(tick_frames.searchsorted(p.frame)): p for p in sorted(stage.pins, key=lambda p: p.frame)
+    }
+    for scene in stage.observations.scenes:
+        selection, shot = _Selection(stage), None
+        for tick in scene:
+            if tick in pins:
+                selection.pin(pins[tick])
+            row = selection.row(tick, settled=tick - scene.start > SETTLED_TICKS)
+            wanted = _wanted(stage, framing, row, selection.held)
+            if shot is None:
+                calm = [
+                    *sphere.angles(stage.calm_direction(range(tick, tick + 1))),
+                    framing.calm_fov,
+                ]
+                shot = _Shot(tick, np.array(calm) if wanted is None else wanted, Regressor(backend))
+            elif wanted is not None and _offset(shot.view, wanted)[1] > CUT_SHARE * shot.view[2]:
+                if tick in pins or tick - shot.start_tick >= SHORTEST_TAKE_TICKS:
+                    yield _take(stage, shot, tick)
+                    shot = _Shot(tick, wanted, Regressor(backend))
+                else:
+                    wanted = None  # Too soon to cut, and too far to pan.
+            _steer(stage, shot, tick, row, wanted)
+            if selection.pinned or selection.held is not None:
+                shot.pin_reason = (
+                    reasons.PINNED_SUBJECT if selection.pinned else reasons.PINNED_DIRECTION
+                )
+            shot.sureness.append(
+                1 if selection.pinned else 0.3 if row is None else stage.attention.objects[row]
+            )
+        assert shot is not None
+        yield _take(stage, shot, scene.stop)
+
+
+def _wanted(stage: Stage, framing: Framing, row: int | None, held: Floats | None) -> Floats | None:
+    """The yaw, pitch and fov that would frame the subject as it is now."""
+    if row is None:
+        return None if held is None else np.array([*sphere.angles(held), framing.calm_fov])
+    rows: Ints = np.array([row])
+    size, velocity = (stage.objects[name][rows].astype(float) for name in ("size", "velocity"))
+    fov = framing.fov(size, np.hypot(*velocity.T))
+    yaw, pitch = sphere.angles(framing.aim(stage.directions[rows], size[:, 1], fov, np.zeros(1)))
+    return np.concatenate([yaw, pitch.clip(-STEEPEST_PITCH, STEEPEST_PITCH), fov])
+
+
+def _offset(view: Floats, wanted: Floats) -> tuple[Floats, float]:
+    """Degrees right and up to go, and the angle between the two."""
+    across = sphere.wrap(wanted[0] - view[0]) * np.cos(np.radians(wanted[1]))
+    apart = sphere.separation(sphere.direction(*view[:2]), sphere.direction(*wanted[:2]))
+    return np.array([across, wanted[1] - view[1]]), float(apart)
+
+
+def _steer(stage: Stage, shot: _Shot, tick: int, row: int | None, wanted: Floats | None) -> None:
+    """Decide this tick's movement, and ease into it over the frames until the next."""
+    velocity = shot.velocity * 0.6
+    if wanted is not None:
+        motion = np.zeros(MOTION_FEATURES) if row is None else motion_features(stage.objects[row])
+        steering = shot.regressor.steer(_offset(shot.view, wanted)[0], motion)
+        steering[0] /= max(np.cos(np.radians(shot.view[1])), 0.5)
+        error = wanted[2] - shot.view[2]
+        zoom = ZOOM_PER_TICK * np.sign(error) * max(abs(error) - 0.08 * shot.view[2], 0)
+        velocity = np.array([*steering, 0.8 * shot.velocity[2] + 0.2 * zoom])
+    velocity *= np.interp(
+        np.abs(velocity), [HOLD_DEGREES_PER_TICK, 3 * HOLD_DEGREES_PER_TICK], [0, 1]
+    )
+    frames_per_tick = stage.rate / TICKS_PER_SECOND
+    for frame in range(len(stage.observations.frames_of(range(tick, tick + 1)))):
+        shot.path.append(shot.view)
+        ease = min((frame + 1) / frames_per_tick, 1)
+        shot.view = (
+            shot.view + (shot.velocity + ease * (velocity - shot.velocity)) / frames_per_tick
+        )
+        shot.view[1] = np.clip(shot.view[1], -STEEPEST_PITCH, STEEPEST_PITCH)
+    shot.velocity = velocity
+    if row is not None:
+        shot.rows.append(row)
+
+
+def _take(stage: Stage, shot: _Shot, end_tick: int) -> Take:
+    followed = len(shot.rows) > 0.2 * len(shot.sureness)
+    reason = shot.pin_reason or (
+        stage.describe(np.array(shot.rows)) if followed else reasons.NO_SUBJECT
+    )
+    frames = stage.observations.frames_of(range(shot.start_tick, end_tick))
+    return Take(frames, np.array(shot.path), reason, float(np.mean(shot.sureness)))

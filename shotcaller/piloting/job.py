@@ -1,0 +1,133 @@
+"""One pilot job: observe, attend, direct. Only what is not cached is done."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+from PIL.Image import Image
+
+from shotcaller.cache import cached, fingerprint
+from shotcaller.errors import InputError
+from shotcaller.piloting.attend import regressor, selector
+from shotcaller.piloting.direct import look_ahead, online
+from shotcaller.piloting.direct.framing import Framing
+from shotcaller.piloting.direct.stage import Stage, Take
+from shotcaller.piloting.direct.steady import SteadyFrame
+from shotcaller.piloting.observe.observations import Observations
+from shotcaller.piloting.observe.pieces import joined, pieces_of
+from shotcaller.piloting.overview import draw_overview
+from shotcaller.piloting.recording import Recording
+from shotcaller.progress import Progress
+from shotcaller.timeline.edits import without_removed
+from shotcaller.timeline.keyframes import view_keys
+from shotcaller.timeline.pins import Follow, Pin, Remove, check_within
+from shotcaller.timeline.plan import Plan, Shot, Style
+from shotcaller_inference.backend import Backend
+
+STAGE = "Watching"
+OBSERVER_VERSION = 1
+"""Raise this when a change to `observe` makes cached observations stale."""
+
+
+class PilotJob:
+    def __init__(self, recording: Recording, backend: Backend, progress: Progress) -> None:
+        self.recording, self.progress, self._backend = recording, progress, backend
+
+    @cached_property
+    def pieces(self) -> list[range]:
+        return pieces_of(self.recording.frame_count, self.recording.rate)
+
+    def observe_piece(self, index: int, report: Callable[[float], None]) -> Observations:
+        """One of `pieces`, which is then in the cache. `report` is told the share that is done."""
+        frames = self.pieces[index]
+
+        def compute() -> Observations:
+            # The tracker's libraries take a while to load, and a re-plan has no use for them.
+            from shotcaller.piloting.observe.observer import observe
+
+            return observe(self.recording, frames, self._backend, report)
+
+        return cached(Observations, [*self._key, frames], compute)
+
+    @cached_property
+    def observations(self) -> Observations:
+        lengths, done = [len(frames) for frames in self.pieces], np.zeros(len(self.pieces))
+
+        def piece(index: int) -> Observations:
+            def report(share: float) -> None:
+                done[index] = share
+                self.progress(STAGE, float(np.average(done, weights=lengths)))
+
+            observations = self.observe_piece(index, report)
+            done[index] = 1
+            return observations
+
+        observations = joined([piece(index) for index in range(len(lengths))])
+        self.progress(STAGE, 1)
+        return observations
+
+    def stage(self, style: Style, pins: list[Pin]) -> Stage:
+        observations, rate = self.observations, float(self.recording.rate)
+        attention = cached(
+            selector.Attention,
+            [*self._key, self._backend.describe(selector.MODEL).version, style.online],
+            lambda: selector.attend(observations, self._backend, online=style.online),
+        )
+        steady = SteadyFrame.of(observations.turns, rate, online=style.online)
+        return Stage(
+            observations, attention, steady, rate, [p for p in pins if isinstance(p, Follow)]
+        )
+
+    def plan(self, style: Style, size: tuple[int, int], pins: list[Pin]) -> Plan:
+        recording = self.recording
+        if style.name != Style().name:
+            raise InputError(f"style {style.name!r}: the pilot has only the default style")
+        if foreign := [pin.kind for pin in pins if not isinstance(pin, Follow | Remove)]:
+            raise InputError(f"a {foreign[0]} pin does not apply to a 360° edit")
+        check_within(pins, recording.frame_count, recording.rate)
+        stage = self.stage(style, pins)
+        framing = Framing(size[0] / size[1], recording.pixels_per_degree, style.fov)
+        models = ["detector", selector.MODEL]
+        if style.online:
+            takes = online.direct(stage, framing, self._backend)
+            models.append(regressor.MODEL)
+        else:
+            takes = look_ahead.direct(stage, framing)
+        shots = [shot for take in takes for shot in self._shots(take, stage.steady)]
+        return Plan(
+            job="pilot",
+            rate=recording.rate,
+            size=size,
+            sources=[
+                s.model_copy(update={"fingerprint": fingerprint(s.path)}) for s in recording.sources
+            ],
+            shots=without_removed(shots, pins),
+            sound=recording.mix,
+            pins=pins,
+            style=style,
+            models={name: self._backend.describe(name).version for name in models},
+        )
+
+    def overview(self, plan: Plan) -> Image:
+        return draw_overview(plan, self.observations)
+
+    @cached_property
+    def _key(self) -> list[object]:
+        sources = [(fingerprint(s.path), s.projection, s.offset) for s in self.recording.sources]
+        detector = self._backend.describe("detector").version
+        return [OBSERVER_VERSION, detector, self.recording.rate, sources]
+
+    def _shots(self, take: Take, steady: SteadyFrame) -> Iterator[Shot]:
+        """A take that runs from one chapter into the next is a shot in each."""
+        for source, span in zip(self.recording.sources, self.recording.spans, strict=True):
+            frames = np.arange(max(take.frames.start, span.start), min(take.frames.stop, span.stop))
+            if len(frames):
+                path = steady.to_camera(frames, take.path[frames - take.frames.start])
+                yield Shot(
+                    source=source.id,
+                    start=int(frames[0]),
+                    end=int(frames[-1]) + 1,
+                    reason=take.reason,
+                    confidence=round(min(take.confidence, 1), 2),
+                    view=view_keys(path, frames),
+                )

@@ -1,0 +1,1 @@
+"""Scoring the pilot, and the methods that its paper compares it with, against labels."""

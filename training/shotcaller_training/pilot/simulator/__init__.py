@@ -1,0 +1,1 @@
+"""Simulated scenes, as the observer would report them, with the view that they deserve."""
