@@ -12,12 +12,12 @@ from shotcaller.multicam.heads.tracks import RATE_HZ, HeadTracks
 from shotcaller.multicam.packets import MOVEMENT_RATE, scan_packets
 from shotcaller.multicam.steps import on_clock
 from shotcaller.progress import Progress
-from shotcaller.timeline.cast import MOST_PEOPLE, Camera, Cast
+from shotcaller.timeline.cast import Camera, Cast
 from shotcaller.timeline.plan import Source
 from shotcaller_inference.backend import Backend
 
 LEAST_FACE_SHARE = 0.5
-"""Of the largest face's height. A smaller one is in the background."""
+"""Of the most prominent face. A lesser one is in the background, or passing by."""
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,21 @@ class Watcher:
     backend: Backend
     progress: Progress
 
-    def faces(self, pieces: Sequence[Source], most_people: int = MOST_PEOPLE) -> Faces:
-        """Those of one camera. A piece with another number of faces than the longest has none."""
-        seen = []
-        for piece in sorted(pieces, key=lambda piece: -(piece.duration or 0)):
-            tracks = observe_heads(self.footage[piece.id], self.backend, self.progress, most_people)
-            seen.append((piece, tracks, _foreground(tracks)))
-        faces = no_faces(self.steps, len(seen[0][2]))
-        for piece, tracks, chosen in seen:
-            if len(chosen) == faces.count:
+    def faces(self, pieces: Sequence[Source], count: int | None = None) -> Faces:
+        """Those of one camera: the `count` most prominent, or else as many as its longest file has
+        in the foreground. A file with fewer gives none, since their places would be a guess."""
+        # Every file is searched for everyone, so that one cached result serves whatever its part.
+        seen = {
+            piece.id: observe_heads(self.footage[piece.id], self.backend, self.progress)
+            for piece in sorted(pieces, key=lambda piece: -(piece.duration or 0))
+        }
+        if count is None:
+            sizes = _prominence(next(iter(seen.values())))
+            count = int((sizes >= LEAST_FACE_SHARE * sizes.max(initial=0)).sum())
+        faces = no_faces(self.steps, count)
+        for piece in pieces:
+            if (tracks := seen[piece.id]).people_count >= count:
+                chosen = np.sort(np.argsort(-_prominence(tracks))[:count])
                 on_clock(tracks.angles_degrees[:, chosen], RATE_HZ, piece, faces.angles_degrees)
                 on_clock(tracks.mouth[:, chosen], RATE_HZ, piece, faces.mouth)
         return faces
@@ -68,17 +74,12 @@ class Watcher:
     def people(self, cast: Cast, sources: Sequence[Source]) -> Faces:
         """A face for each person of the cast, from the closest camera that has one."""
         found = no_faces(self.steps, len(cast.people))
-        for camera in (
-            dict.fromkeys(c.name for c in head_cameras(cast).values()) if cast.heads else ()
-        ):
-            shown = next(c for c in cast.cameras if c.name == camera)
-            pieces = [source for source in sources if source.camera == camera]
-            # A guessed camera was searched for everyone already, and that result is in the cache.
-            faces = self.faces(
-                pieces, len(shown.people) if shown.evidence == "given" else MOST_PEOPLE
-            )
-            for face, name in enumerate(shown.people if faces.count == len(shown.people) else []):
-                if head_cameras(cast)[name] is shown:
+        closest = head_cameras(cast) if cast.heads else {}
+        for camera in (camera for camera in cast.cameras if camera in closest.values()):
+            pieces = [source for source in sources if source.camera == camera.name]
+            faces = self.faces(pieces, len(camera.people))
+            for face, name in enumerate(camera.people):
+                if closest[name] is camera:
                     person = cast.names.index(name)
                     found.angles_degrees[:, person] = faces.angles_degrees[:, face]
                     found.mouth[:, person] = faces.mouth[:, face]
@@ -91,8 +92,7 @@ def head_cameras(cast: Cast) -> dict[str, Camera]:
     return {name: camera for camera in reversed(ordered) for name in camera.people}
 
 
-def _foreground(tracks: HeadTracks) -> list[int]:
+def _prominence(tracks: HeadTracks) -> Floats:
+    """Each face's height, less for one that is seldom there."""
     heights = [np.nanmedian(box[:, 3] - box[:, 1]) for box in tracks.box.swapaxes(0, 1)]
-    return [
-        face for face, height in enumerate(heights) if height >= LEAST_FACE_SHARE * max(heights)
-    ]
+    return np.asarray(heights * tracks.present.mean(axis=0) ** 0.5)

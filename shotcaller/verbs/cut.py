@@ -6,11 +6,16 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from shotcaller.errors import InputError, first_problem
+from shotcaller.media.probe import probe
 from shotcaller.multicam.direct.styles import taste_of
+from shotcaller.multicam.heads.observe import observe_heads
 from shotcaller.multicam.job import CutJob
 from shotcaller.multicam.recording import open_recording, reopen_recording
 from shotcaller.multicam.setup.flags import Flags, Named, Timed, with_flags
+from shotcaller.multicam.setup.footage import watched_files
+from shotcaller.multicam.setup.proposal import Proposal, proposal_of
 from shotcaller.multicam.setup.room import Room, load_room
+from shotcaller.multicam.sync.sources import study
 from shotcaller.progress import Progress, silent
 from shotcaller.timeline.pins import Pin, as_pins
 from shotcaller.timeline.plan import Plan, Style
@@ -86,6 +91,43 @@ def cut(
     return _finish(job, plan, output, render)
 
 
+def propose(
+    footage: Room | PathLike | Sequence[PathLike],
+    *,
+    heads: bool = True,
+    progress: Progress = silent,
+    backend: Backend | None = None,
+) -> Proposal:
+    """Sync the files and guess their parts, for someone to confirm.
+
+    Pass `as_room()` of the result, corrected or not, to `cut`, which finds the slow work cached.
+    """
+    room = _as_room(footage)
+    recording = open_recording(room, backend or default_backend(), progress, heads=heads)
+    return proposal_of(recording.cast, recording.sources, room.all_files)
+
+
+def observe(
+    footage: Room | PathLike | Sequence[PathLike],
+    file: PathLike,
+    *,
+    heads: bool = True,
+    progress: Progress = silent,
+    backend: Backend | None = None,
+) -> None:
+    """Do one file's share of the slow work, and leave it in the cache for `propose` and `cut`."""
+    room, media = _as_room(footage), probe(Path(file).absolute())
+    study(room, media)
+    if heads and media.path in watched_files(room, {media.path: media}):
+        observe_heads(media, backend or default_backend(), progress)
+
+
+def _as_room(footage: Room | PathLike | Sequence[PathLike]) -> Room:
+    if isinstance(footage, Room):
+        return with_flags(footage, Flags())
+    return with_flags(Room(), Flags(files=as_paths(footage)))
+
+
 def replan_cut(
     plan: Plan,
     output: PathLike | None,
@@ -104,7 +146,7 @@ def replan_cut(
     if style and style != chosen.name:
         chosen = _adjusted(Style(online=chosen.online), name=style)
     job = CutJob(reopen_recording(plan, plan.cast), backend, progress)
-    return _finish(job, job.plan(chosen, size, pins, plan.sound), output, render)
+    return _finish(job, job.plan(chosen, size, pins), output, render)
 
 
 def _adjusted(style: Style, **changes: str | float | None) -> Style:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from shotcaller.arrays import Bytes
@@ -28,22 +29,10 @@ logger = logging.getLogger(__name__)
 def synced_sources(room: Room, files: Mapping[Path, Media], progress: Progress) -> list[Source]:
     """A source for each continuous piece. A file that nothing places is named in a notice and left
     out, unless the set-up gives it a part."""
-    microphones = {
-        path for path, media in files.items() if path in room.sound_files or not media.video
-    }
-
-    def study(path: Path) -> Bytes | None:
-        media = files[path]
-        if media.video:
-            scan_packets(media)
-        if not media.sounds or (room.synced and path not in microphones):
-            return None
-        return listen(media, separate=path in microphones).bands
-
-    studied = reported(
-        mapped(study, files, min(core_count(), 8)), len(files), "Listening", progress
-    )
-    bands = {path: found for path, found in zip(files, studied, strict=True) if found is not None}
+    microphones = {path for path, media in files.items() if _is_microphone(room, media)}
+    studied = mapped(partial(study, room), files.values(), min(core_count(), 8))
+    heard = reported(studied, len(files), "Listening", progress)
+    bands = {path: found for path, found in zip(files, heard, strict=True) if found is not None}
     placed = place(files, bands, microphones, room.timing, progress, synced=room.synced)
     if not room.synced:
         progress("Syncing", 1)
@@ -52,7 +41,7 @@ def synced_sources(room: Room, files: Mapping[Path, Media], progress: Progress) 
     for path, pieces in placed.items():
         media = files[path]
         # A screen recorder writes no frames while nothing changes.
-        if media.video and path not in room.screen_files and path not in microphones:
+        if media.video and path not in room.screen_files:
             pieces = list(_between_gaps(pieces, media))
         for piece in pieces:
             source = _source(unique(file_label(path), sources), media, piece)
@@ -60,6 +49,22 @@ def synced_sources(room: Room, files: Mapping[Path, Media], progress: Progress) 
     if len(sources) > MOST_SOURCES:
         raise InputError(f"the files break into more than the limit of {MOST_SOURCES} pieces")
     return list(sources.values())
+
+
+def study(room: Room, media: Media) -> Bytes | None:
+    """Read a file once for all that sync needs. The result is its sound, if that is wanted."""
+    microphone = _is_microphone(room, media)
+    if media.video:
+        scan_packets(media)
+    if not media.sounds or (room.synced and not microphone):
+        return None
+    return listen(media, separate=microphone).bands
+
+
+def _is_microphone(room: Room, media: Media) -> bool:
+    """A camera's sound is one only where its channels are told apart."""
+    wearers = [person for person in room.people.values() if media.path in person.microphone]
+    return not media.video or len(wearers) > 1 or any(person.channel for person in wearers)
 
 
 def _report_strays(
