@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,9 +19,10 @@ LEAST_FREE_BYTES = 2**30
 
 
 def _machine() -> str:
+    place = "Triton" if settings.triton_url() else "CUDA" if uses_cuda() else "the CPU"
     return (
         f"Shotcaller {version('shotcaller')}, Python {platform.python_version()}, "
-        f"{settings.core_count()} cores, models on {'CUDA' if uses_cuda() else 'the CPU'}"
+        f"{settings.core_count()} cores, models on {place}"
     )
 
 
@@ -73,10 +75,19 @@ def _own_models() -> str:
     return ", ".join(f"{name} {default_backend().describe(name).version}" for name in names)
 
 
-CHECKS: dict[str, Callable[[], str]] = {
-    "machine": _machine,
-    "cache": _cache,
-    "video": _video,
-    "detector": _detector,
-    "own models": _own_models,
-}
+def _ffmpeg() -> str:
+    return shutil.which("ffmpeg") or "not on PATH; only `serve` needs it, and `./run` installs it"
+
+
+def _triton(address: str) -> str:
+    from shotcaller_inference.triton.health import check
+
+    versions = ", ".join(f"{name} {version}" for name, version in check(address).items())
+    return f"{address} ran {versions}"
+
+
+def checks() -> dict[str, Callable[[], str]]:
+    common = {"machine": _machine, "cache": _cache, "video": _video, "ffmpeg": _ffmpeg}
+    if address := settings.triton_url():
+        return common | {"triton": partial(_triton, address)}
+    return common | {"detector": _detector, "own models": _own_models}

@@ -1,6 +1,7 @@
 """The `SHOTCALLER_*` variables that say where models and cached work live, and what runs them."""
 
 import os
+import re
 from pathlib import Path
 
 import platformdirs
@@ -28,6 +29,16 @@ def device() -> str:
     if chosen not in ("auto", "cpu", "cuda"):
         raise ModelError(f"SHOTCALLER_DEVICE is {chosen!r}; use auto, cpu or cuda")
     return chosen
+
+
+def triton_url() -> str | None:
+    """Triton's gRPC address. With none, models run in this process."""
+    address = os.environ.get("SHOTCALLER_TRITON_URL", "").strip().removeprefix("grpc://")
+    if address and not re.fullmatch(r"[^/\s]+:\d+", address):
+        raise ModelError(
+            f"SHOTCALLER_TRITON_URL is {address!r}; give Triton's gRPC address, as in triton:8001"
+        )
+    return address or None
 
 
 def core_count() -> int:

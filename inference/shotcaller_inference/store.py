@@ -104,9 +104,16 @@ def _export_detector(folder: Path) -> None:
         staged.rename(folder)
 
 
-def all_models() -> dict[str, ModelFile]:
-    """Every model by name, fetched first if it is missing."""
-    own = {path.stem: small_model(path.stem) for path in sorted(SHIPPED.glob("*.onnx"))}
-    packed = {name: packed_model(name) for name in wheels.PACKED_MODELS}
-    detectors = {"detector": detector(for_gpu=False), "detector on a GPU": detector(for_gpu=True)}
-    return {**detectors, **packed, **own}
+def model_names() -> list[str]:
+    return ["detector", *wheels.PACKED_MODELS, *sorted(p.stem for p in SHIPPED.glob("*.onnx"))]
+
+
+def find(name: str, *, for_gpu: bool = False, own_models: Path | None = None) -> ModelFile:
+    """Any model's file, fetched first if it is missing."""
+    if name == "detector":
+        return detector(for_gpu=for_gpu)
+    return packed_model(name) if name in wheels.PACKED_MODELS else small_model(name, own_models)
+
+
+def all_models(*, for_gpu: bool = False) -> dict[str, ModelFile]:
+    return {name: find(name, for_gpu=for_gpu) for name in model_names()}

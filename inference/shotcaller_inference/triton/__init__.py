@@ -1,0 +1,1 @@
+"""Serving the models from a Triton server, and asking it."""
