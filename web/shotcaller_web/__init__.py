@@ -1,0 +1,1 @@
+"""The Django project: accounts, footage, jobs, edits and the API."""

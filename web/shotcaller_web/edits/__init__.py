@@ -1,0 +1,1 @@
+"""Edits, their versions, and their downloads."""

@@ -1,0 +1,42 @@
+"""A plan's two forms: as it is stored and sent, and with paths that a worker can open.
+
+In the stored form a source's path is the `path` of footage in the project, and nothing else.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from uuid import UUID
+
+from shotcaller.errors import InputError
+from shotcaller.timeline.plan import Plan
+from shotcaller_web.edits.models import Version
+from shotcaller_web.footage.models import Footage
+
+
+def stored_plan(version: Version) -> Plan:
+    return Plan.model_validate_json(version.plan)
+
+
+def footage_in(plan: Plan, project_id: UUID) -> dict[str, Footage]:
+    """By source id, for a plan in the stored form."""
+    ready = Footage.objects.filter(project_id=project_id, state=Footage.State.READY)
+    known = {Path(footage.path): footage for footage in ready}
+    for source in plan.sources:
+        if source.path not in known:
+            raise InputError(
+                f"source {source.id!r}: its path must be that of ready footage in this project"
+            )
+    return {source.id: known[source.path] for source in plan.sources}
+
+
+def localised(plan: Plan, paths: Mapping[Footage, Path]) -> Plan:
+    return _moved(plan, {Path(footage.path): path for footage, path in paths.items()})
+
+
+def delocalised(plan: Plan, paths: Mapping[Footage, Path]) -> Plan:
+    return _moved(plan, {path: Path(footage.path) for footage, path in paths.items()})
+
+
+def _moved(plan: Plan, moves: Mapping[Path, Path]) -> Plan:
+    sources = [source.model_copy(update={"path": moves[source.path]}) for source in plan.sources]
+    return plan.model_copy(update={"sources": sources})

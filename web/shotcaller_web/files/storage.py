@@ -1,0 +1,33 @@
+"""The one interface to stored files. A key is a relative path, such as `teams/…/proxy.mp4`."""
+
+from pathlib import Path
+from typing import BinaryIO, Protocol, cast
+
+from django.core.files.storage import storages
+
+
+class Store(Protocol):
+    def put(self, key: str, source: Path) -> None:
+        """Move a local file in. It appears whole or not at all."""
+
+    def local_path(self, key: str, copies: Path) -> Path:
+        """A path to read the file at: its own, or that of a copy kept under `copies`."""
+
+    def read_range(self, key: str, start: int, end: int) -> BinaryIO:
+        """The bytes from `start` up to `end`."""
+
+    def keys(self, folder: str) -> list[str]:
+        """Of all the files below a folder, at any depth. The folder `""` holds everything."""
+
+    def remove_folder(self, folder: str) -> None: ...
+
+    def size(self, name: str) -> int:
+        """Raises FileNotFoundError."""
+
+    def exists(self, name: str) -> bool: ...
+
+    def delete(self, name: str) -> None: ...
+
+
+def store() -> Store:
+    return cast(Store, storages["default"])

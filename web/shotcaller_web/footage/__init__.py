@@ -1,0 +1,1 @@
+"""Uploaded files, and what is known of them."""

@@ -1,0 +1,1 @@
+"""The rows that own each job's state. The workers run them."""

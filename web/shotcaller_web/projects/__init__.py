@@ -1,0 +1,1 @@
+"""Projects, which hold footage and edits."""

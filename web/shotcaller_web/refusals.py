@@ -1,0 +1,16 @@
+"""Requests that are well formed, but cannot be granted. Each message is for the user."""
+
+
+class RefusalError(Exception):
+    status = 409
+    code = "conflict"
+
+
+class TooLargeError(RefusalError):
+    status = 413
+    code = "too_large"
+
+
+class StorageFullError(RefusalError):
+    status = 507
+    code = "storage_full"

@@ -1,0 +1,1 @@
+"""The web process: its start, its middleware, its health and its logs."""

@@ -1,0 +1,7 @@
+"""Every address of the server."""
+
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("shotcaller_web.pages.urls")),
+]
