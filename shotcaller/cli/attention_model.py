@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option, echo
 
@@ -22,8 +22,16 @@ def train(
     fine_tune: Annotated[
         bool, Option("--fine-tune", help="Start from the shipped weights.")
     ] = False,
-    steps: Annotated[int, Option(min=1, help="Batches to learn from.")] = 3000,
-    windows: Annotated[int, Option(min=1, max=1024, help="Stretches of 40 s in each batch.")] = 16,
+    leave_out: Annotated[
+        str | None, Option(metavar="GROUP", help="Keep this group's meetings for scoring.")
+    ] = None,
+    only: Annotated[
+        Literal["offline", "online"] | None, Option(help="Train one of the two networks.")
+    ] = None,
+    steps: Annotated[
+        int | None, Option(min=1, help="Batches to learn from.  [default: 2000; 200 to fine-tune]")
+    ] = None,
+    windows: Annotated[int, Option(min=1, max=1024, help="Stretches of 30 s in each batch.")] = 16,
     seed: Annotated[int, Option(min=0, max=2**32)] = 0,
 ) -> None:
     """Train the joint-attention model on labelled gaze, or on an editor's cuts."""
@@ -33,12 +41,13 @@ def train(
 
     with shown_progress() as progress:
         train_attention(
-            read_meetings(folder),
+            read_meetings(folder, leave_out=leave_out),
             output,
-            steps=steps,
+            steps=steps or (200 if fine_tune else 2000),
             windows=windows,
             seed=seed,
             start_from=SHIPPED_WEIGHTS if fine_tune else None,
+            modes=[only == "online"] if only else [False, True],
             progress=progress,
         )
     echo(f"Written to {output}. To use them, copy its .onnx files into the models folder.")
@@ -50,6 +59,9 @@ def evaluate(
     model: Annotated[
         Path | None, Option(metavar="DIR", help="Score a model that `train attention` wrote.")
     ] = None,
+    group: Annotated[
+        str | None, Option("--group", metavar="GROUP", help="Score this group's meetings alone.")
+    ] = None,
     online: Annotated[
         bool, Option("--online", help="Score the model that never looks ahead.")
     ] = False,
@@ -59,7 +71,7 @@ def evaluate(
     from shotcaller_training.attention.evaluate import evaluate_attention
 
     with shown_progress() as progress:
-        report = evaluate_attention(folder, model, online=online, progress=progress)
+        report = evaluate_attention(folder, model, group=group, online=online, progress=progress)
     if as_json:
         echo(json.dumps(report, indent=1))
         return

@@ -10,20 +10,24 @@ from shotcaller.multicam.attention.habits import infer_habits
 from shotcaller.multicam.seating import FIXTURES, wrapped_degrees
 
 YAW_UNIT_DEGREES, PITCH_UNIT_DEGREES = 30.0, 12.0
-PERSON_CUES, PAIR_CUES = 8, 4
+UNITS_DEGREES = np.array([YAW_UNIT_DEGREES, PITCH_UNIT_DEGREES], np.float32)
+PERSON_CUES, PAIR_CUES = 14, 5
 MOMENTS_PER_STEP = 2
 """The network reads and scores two moments at a time, which halves its cost."""
-PAIR_UNITS, TARGET_UNITS, TARGET_LAYERS = 40, 100, 3
+PAIR_UNITS, TARGET_UNITS, TARGET_LAYERS = 64, 100, 3
+LATELY_MOMENTS = 75
+"""The time constant of the slow cues, which tell a presentation from a discussion."""
 
 
 @dataclass(frozen=True)
 class Cues:
     people: Floats
     """Moments by people by `PERSON_CUES`: speech, whether the head is seen, its yaw and pitch from
-    rest, the same in its own spreads, and its pitch and (with a seating) yaw at rest."""
+    rest, the same in its own spreads, its pitch and (with a seating) yaw at rest, its swing since
+    the moment before, the speech, yaw and pitch of late, and the yaw that faces the group."""
     pairs: Floats
     """Moments by people by targets by `PAIR_CUES`: the turn from rest that the seating gives and
-    whether it gives one, then the turn that was inferred and its certainty."""
+    whether it gives one, the turn that was inferred and its certainty, and the seating's yaw."""
     exists: Floats
     """For each target, 1 if the room has it."""
 
@@ -54,13 +58,19 @@ def make_cues(
     seen, placed = ~np.isnan(heads).any(-1, keepdims=True), ~np.isnan(seated)
     offsets = seen * np.nan_to_num(wrapped_degrees(heads - habits.rest_degrees))
     rest_yaw, rest_pitch = np.split(habits.rest_degrees, 2, axis=-1)
+    swings = np.nan_to_num(wrapped_degrees(np.diff(heads, axis=0, prepend=heads[:1])))
+    seated_or_0 = np.nan_to_num(seated)
+    ahead = seated_or_0.sum(-1, keepdims=True) / placed.sum(-1, keepdims=True).clip(1)
     people = [
         speech[..., None],
         seen,
-        offsets / np.array([YAW_UNIT_DEGREES, PITCH_UNIT_DEGREES], np.float32),
+        offsets / UNITS_DEGREES,
         offsets / habits.spread_degrees,
         seen * rest_pitch / PITCH_UNIT_DEGREES,
         seen * placed.any(-1, keepdims=True) * rest_yaw.clip(-60, 60) / YAW_UNIT_DEGREES,
+        2 * np.tanh(1.5 * swings / UNITS_DEGREES),
+        2 * _lately(np.concatenate([speech[..., None], offsets / UNITS_DEGREES], -1), online),
+        2 * seen * ahead.clip(-60, 60) / YAW_UNIT_DEGREES,
     ]
     pairs = np.empty((len(rest_yaw), *shape[1:]), np.float32)
     pairs[..., 0] = np.nan_to_num(wrapped_degrees(seated - rest_yaw)) / YAW_UNIT_DEGREES
@@ -68,8 +78,24 @@ def make_cues(
     # Listeners look elsewhere much of the time, so an inferred turn is about half the real one.
     pairs[..., 2] = 2 * habits.turn_degrees / YAW_UNIT_DEGREES
     pairs[..., 3] = habits.certainty
+    pairs[..., 4] = seated_or_0 / YAW_UNIT_DEGREES
     exists = np.array([True] * count + [name in fixtures for name in FIXTURES], np.float32)
     return Cues(np.concatenate(people, -1, dtype=np.float32), np.broadcast_to(pairs, shape), exists)
+
+
+def _lately(values: Floats, online: bool) -> Floats:
+    """An exponential mean over the past and, unless `online`, the future."""
+    if not online:
+        return (_lately(values, True) + _lately(values[::-1], True)[::-1]) / 2
+    # In closed form, a block at a time: importing SciPy's filters would double a re-plan's time.
+    fade = np.exp(-np.arange(1, 10 * LATELY_MOMENTS) / LATELY_MOMENTS)[:, None, None]
+    means = np.zeros_like(values)
+    for start in range(0, len(values), len(fade)):
+        block = values[start : start + len(fade)]
+        faded = fade[: len(block)]
+        gathered = (1 - fade[0]) * np.cumsum(block / faded, axis=0)
+        means[start : start + len(block)] = faded * (gathered + (means[start - 1] if start else 0))
+    return means
 
 
 def lead_moments(*, online: bool) -> int:

@@ -13,7 +13,7 @@ from shotcaller_training.attention.labels import UNLABELLED
 from shotcaller_training.attention.meetings import Meeting
 from shotcaller_training.attention.simulate import Simulator
 
-WINDOW_MOMENTS = 200
+WINDOW_MOMENTS = 150
 POOL_MEETINGS = 40
 OTHER_COUNTS = (2, 2, 3, 3, 5, 6, 7, 10)
 RECAST_SHARE = 0.25

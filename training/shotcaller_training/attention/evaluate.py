@@ -32,14 +32,19 @@ class Report(Score):
 
 
 def evaluate_attention(
-    folder: Path, model: Path | None = None, *, online: bool = False, progress: Progress = silent
+    folder: Path,
+    model: Path | None = None,
+    *,
+    group: str | None = None,
+    online: bool = False,
+    progress: Progress = silent,
 ) -> Report:
     """`model` is a folder that training wrote. Without it, the model that editing would use."""
     graph = f"{model_name(online=online)}.onnx"
     if model and not (model / graph).is_file():
         raise InputError(f"{model}: there is no {graph} here")
     backend = InProcessBackend(model) if model else default_backend()
-    meetings = read_meetings(folder)
+    meetings = read_meetings(folder, group=group)
     found = {
         meeting.name: hits(meeting, backend, online=online)
         for meeting in reported(meetings, len(meetings), "Scoring", progress)

@@ -46,9 +46,10 @@ class GazeNetwork(nn.Module):
         self.pair = nn.Linear(PAIR_CUES + 2 * MOMENTS_PER_STEP + 1, PAIR_UNITS)
         self.mix = nn.Linear(PAIR_UNITS, PAIR_UNITS)
         self.rivals = nn.Linear(PAIR_UNITS, PAIR_UNITS)
-        self.past = nn.LSTM(PAIR_UNITS, PAIR_UNITS)
-        self.future = None if online else nn.LSTM(PAIR_UNITS, PAIR_UNITS)
-        self.message = nn.Linear(PAIR_UNITS * (1 if online else 2), MESSAGE_UNITS)
+        self.crowd = nn.Linear(PAIR_UNITS, PAIR_UNITS)
+        self.lstm = nn.LSTM(PAIR_UNITS, PAIR_UNITS, bidirectional=not online)
+        self.dropout = nn.Dropout(0.1)
+        self.message = nn.Linear(PAIR_UNITS * (2 if online else 3), MESSAGE_UNITS)
         self.logit = nn.Linear(MESSAGE_UNITS, 2 * MOMENTS_PER_STEP)
 
     def forward(
@@ -64,15 +65,16 @@ class GazeNetwork(nn.Module):
         each = self.looker(lookers)[:, :, :, None] + self.looked_at(targets)[:, :, None]
         each = torch.relu(each + self.pair(pairs))
         share = possible / possible.sum(2, keepdim=True).clamp(min=1)
-        rivals = self.rivals(share.transpose(2, 3) @ each)
-        series = torch.relu(self.mix(each) + rivals).flatten(1, 3)
+        rivals = self.rivals((share * each).sum(3, keepdim=True))
+        crowd = self.crowd(each.mean(2, keepdim=True))
+        series = torch.relu(self.mix(each) + rivals + crowd).flatten(1, 3)
 
         hidden, cell = state.flatten(0, 2).transpose(0, 1).contiguous().chunk(2)
-        memory, (hidden, cell) = self.past(series, (hidden, cell))
-        if self.future is not None:
-            cold = torch.zeros_like(hidden)
-            memory = torch.cat([memory, self.future(series.flip(0), (cold, cold))[0].flip(0)], -1)
-        messages = self.message(memory).reshape(*pairs.shape[:4], MESSAGE_UNITS)
+        if self.lstm.bidirectional:
+            hidden, cell = (torch.cat([part, torch.zeros_like(part)]) for part in (hidden, cell))
+        memory, (hidden, cell) = self.lstm(series, (hidden, cell))
+        memory = self.dropout(memory).reshape(*pairs.shape[:4], -1)
+        messages = self.message(torch.cat([each, memory], -1))
         toward, away = self.logit(messages).chunk(2, -1)
         toward = toward * possible + IMPOSSIBLE * (1 - possible)
         logits = torch.cat([toward, (away * share).sum(3, keepdim=True)], 3)

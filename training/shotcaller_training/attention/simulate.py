@@ -19,7 +19,7 @@ from shotcaller_training.attention.labels import (
 )
 from shotcaller_training.attention.meetings import Meeting
 
-OWN_ROOM_SHARE = 0.6
+OWN_ROOM_SHARE = 0.7
 """Of the meetings that keep their number of people, those that keep their room too."""
 SEAT_SWAP_SHARE = 0.4
 
@@ -40,13 +40,16 @@ class Simulator:
             return degraded(meeting, random) if random.random() < 0.5 else meeting
         poses = self._poses.get(_room(meeting))
         meeting = _reshuffled(meeting, random)
-        if poses and people_count == len(meeting.people) and random.random() < OWN_ROOM_SHARE:
-            other_people = random.random() < 0.35
+        absent = len(meeting.people) - people_count
+        if poses and absent in (0, 1) and random.random() < OWN_ROOM_SHARE / (1 + absent):
+            other_people = random.random() < 0.3
             assert meeting.gaze is not None
             poses = rooms.varied(poses, random) if other_people else poses
             heads = rooms.simulate_heads(meeting.gaze, poses, random, vary_timing=other_people)
             meeting = replace(meeting, heads=heads)
-            return degraded(meeting, random) if other_people else meeting
+            if absent:
+                meeting = without(meeting, int(random.integers(people_count + 1)))
+            return degraded(meeting, random) if other_people or random.random() < 0.15 else meeting
         return degraded(in_another_room(meeting, people_count, random), random)
 
 
@@ -57,13 +60,17 @@ def _room(meeting: Meeting) -> bytes:
 
 
 def _reshuffled(meeting: Meeting, random: Generator) -> Meeting:
-    """At another pace, and perhaps with the seats swapped, so that the few real meetings
-    are not learnt by rote. The heads no longer fit, and must be simulated afresh."""
+    """At another pace, with some glances changed and perhaps the seats swapped, so that the few
+    real meetings are not learnt by rote. The heads no longer fit, and must be simulated afresh."""
     assert meeting.gaze is not None
     length, count = meeting.speech.shape
     at = np.arange(random.uniform(0, length / 20), length, random.uniform(0.75, 1.3)).astype(int)
     order = random.permutation(count) if random.random() < SEAT_SWAP_SHARE else np.arange(count)
     gaze = _renumbered(meeting.gaze[at][:, order], np.argsort(order), count)
+    gaze = np.stack([np.roll(looks, random.integers(-2, 3)) for looks in gaze.T], axis=1)
+    other_fixture = _spells((len(gaze), 1), 120, 0.12, random) & (gaze >= count)
+    gaze = np.where(other_fixture, 2 * count + 1 - gaze, gaze)
+    gaze = np.where(_spells(gaze.shape, random.uniform(2, 8), 0.04, random), TABLE, gaze)
     speech = meeting.speech[at][:, order]
     return replace(meeting, speech=speech, gaze=gaze, labels=joint_attention(gaze))
 
@@ -71,6 +78,19 @@ def _reshuffled(meeting: Meeting, random: Generator) -> Meeting:
 def _renumbered(gaze: Ints, people: Ints, people_count: int) -> Ints:
     fixtures = people_count + np.arange(len(FIXTURES))
     return np.asarray(np.concatenate([people, fixtures, [UNLABELLED, ELSEWHERE, TABLE]])[gaze])
+
+
+def without(meeting: Meeting, person: int) -> Meeting:
+    """As if this person had no camera, microphone or label."""
+    assert meeting.gaze is not None
+    kept = np.delete(np.arange(len(meeting.people)), person)
+    gaze = _renumbered(
+        meeting.gaze[:, kept], np.insert(np.arange(len(kept)), person, ELSEWHERE), len(kept)
+    )
+    people = tuple(meeting.people[index] for index in kept)
+    seating = meeting.seating and meeting.seating.renamed(dict(zip(people, people, strict=True)))
+    speech, heads = meeting.speech[:, kept], meeting.heads[:, kept]
+    return Meeting(meeting.name, people, speech, heads, seating, joint_attention(gaze), gaze)
 
 
 def in_another_room(meeting: Meeting, people_count: int, random: Generator) -> Meeting:
@@ -117,7 +137,7 @@ def _recast(speech: Floats, gaze: Ints, count: int, random: Generator) -> tuple[
 
 
 def degraded(meeting: Meeting, random: Generator) -> Meeting:
-    """With what a real shoot lacks: some heads, or all; the seating; a perfect ear for speech."""
+    """Less what a real shoot lacks: some heads, or all; a true seating; a perfect ear."""
     speech, heads, seating = meeting.speech, meeting.heads.copy(), meeting.seating
     if random.random() < 0.5:
         heads[_spells(speech.shape, random.uniform(1, 20), random.uniform(0, 0.3), random)] = np.nan
@@ -128,8 +148,12 @@ def degraded(meeting: Meeting, random: Generator) -> Meeting:
         speech = speech * ~_spells(speech.shape, 0.4, random.uniform(0, 0.2), random)
         speech = np.maximum(speech, _spells(speech.shape, 0.4, random.uniform(0, 0.02), random))
         speech = speech * (1 - random.uniform(0, 0.3) * random.random(speech.shape))
-    if random.random() < 0.5:
+    if random.random() < 0.45:
         seating = None
+    elif seating and random.random() < 0.12:
+        # A floor plan may be plain wrong, and then the heads must overrule it.
+        wrong = random.permutation(meeting.people).tolist()
+        seating = seating.renamed(dict(zip(meeting.people, wrong, strict=True)))
     elif seating and random.random() < 0.15:
         seating = replace(seating, slides=None, whiteboard=None)
     return replace(meeting, speech=speech, heads=heads, seating=seating)

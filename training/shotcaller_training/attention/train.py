@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors import torch as safetensors
 from torch import Tensor, nn
 
 from shotcaller.multicam.attention.cues import cold_state, make_cues
@@ -21,9 +21,9 @@ from shotcaller_training.attention.network import AttentionNetwork
 from shotcaller_training.graphs import write_graph
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
-LEARNING_RATE, FINE_TUNING_RATE = 1.2e-2, 2e-3
-WEIGHT_DECAY = 0.05
-GAZE_WEIGHT = 4.0
+LEARNING_RATE, FINE_TUNING_RATE = 7e-3, 1e-3
+WEIGHT_DECAY = 0.1
+GAZE_WEIGHT = 5.0
 WARM_SHARE = 0.7
 Loss = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]
 
@@ -65,11 +65,15 @@ def fit(
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     name, network = model_name(online=online), AttentionNetwork(online=online)
     if start_from:
-        network.load_state_dict(load_file(start_from / f"{name}.safetensors"))
+        network.load_state_dict(safetensors.load_file(start_from / f"{name}.safetensors"))
     network.to(device)
     rate = FINE_TUNING_RATE if start_from else LEARNING_RATE
     optimiser = torch.optim.Adam(
-        network.parameters(), rate, weight_decay=WEIGHT_DECAY, decoupled_weight_decay=True
+        network.parameters(),
+        rate,
+        weight_decay=WEIGHT_DECAY,
+        decoupled_weight_decay=True,
+        fused=True,
     )
     warm_up = max(steps // 20, 1)
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -92,14 +96,15 @@ def fit(
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         schedule.step()
-    return network.cpu().eval()
+    # Rounded now, so that the stored half-precision weights are exactly those of the graph.
+    return network.cpu().half().float().eval()
 
 
 def save(network: AttentionNetwork, folder: Path) -> None:
     """Its weights, for fine-tuning, and its graph, for the backend."""
     name = model_name(online=network.online)
-    weights = {key: tensor.clone() for key, tensor in network.state_dict().items()}
-    save_file(weights, folder / f"{name}.safetensors")
+    weights = {key: tensor.half() for key, tensor in network.state_dict().items()}
+    (folder / f"{name}.safetensors").write_bytes(safetensors.save(weights))
     cues = make_cues(np.zeros((8, 3)), None, None, FIXTURES, online=network.online)
     example = {key: cue[None] for key, cue in cues.inputs(0, 8).items()} | cold_state(3)
     state_axes = {"pair_state": {1: "people", 2: "targets"}, "target_state": {1: "targets"}}
@@ -127,11 +132,12 @@ def train_attention(
     windows: int,
     seed: int = 0,
     start_from: Path | None = None,
+    modes: Sequence[bool] = (False, True),
     progress: Progress = silent,
 ) -> None:
-    """Write the network that looks ahead and the online one to `output`."""
+    """Write a network to `output` for each of `modes`: whether it is online."""
     with staging(output) as scratch:
-        for online in (False, True):
+        for online in modes:
             network = fit(
                 meetings,
                 online=online,
