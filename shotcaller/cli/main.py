@@ -6,7 +6,17 @@ from typing import NoReturn
 
 import typer
 
-from shotcaller.cli import attention_model, cut, demo, doctor, editing, export, models, pilot_model
+from shotcaller.cli import (
+    attention_model,
+    backup,
+    cut,
+    demo,
+    doctor,
+    editing,
+    export,
+    models,
+    pilot_model,
+)
 
 app = typer.Typer(
     name="shotcaller",
@@ -28,6 +38,8 @@ for command in (
     demo.demo,
     doctor.doctor,
     models.models,
+    backup.backup,
+    backup.restore,
 ):
     app.command()(command)
 train.command("pilot")(pilot_model.train)

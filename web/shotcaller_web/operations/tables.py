@@ -89,8 +89,9 @@ def load(migrations: Migrations, file: IO[str]) -> None:
         for table, lines in groupby(map(json.loads, file), key=lambda line: line[0]):
             fields = models[table]._meta.local_concrete_fields
             columns = ", ".join(quote(field.column) for field in fields)
+            blanks = ", ".join(["%s"] * len(fields))
             cursor.executemany(
-                f"INSERT INTO {quote(table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})",
+                f"INSERT INTO {quote(table)} ({columns}) VALUES ({blanks})",
                 ([_stored(field, row[field.attname]) for field in fields] for _, row in lines),
             )
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
