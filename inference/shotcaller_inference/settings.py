@@ -41,6 +41,11 @@ def triton_url() -> str | None:
     return address or None
 
 
+def triton_key() -> str | None:
+    """For a server started with `--grpc-restricted-protocol=PROTOCOLS:key=KEY`."""
+    return os.environ.get("SHOTCALLER_TRITON_KEY") or None
+
+
 def core_count() -> int:
     """The cores that this process may use, which a container or `taskset` can restrict."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

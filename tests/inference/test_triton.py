@@ -226,3 +226,13 @@ def test_doctor_says_when_triton_is_away():
     address = f"127.0.0.1:{free_port()}"
     report = shotcaller("doctor", env=os.environ | {"SHOTCALLER_TRITON_URL": address}, status=1)
     assert f"FAIL  triton: Triton at {address}" in report.stdout
+
+
+def test_a_server_with_a_key_serves_only_those_who_have_it(triton, retrained, monkeypatch):
+    guard = "--grpc-restricted-protocol=inference,model-config,model-repository:key=sesame"
+    with Triton(triton.repository, [SMALL], [guard]) as server:
+        with pytest.raises(ModelError, match="SHOTCALLER_TRITON_KEY"):
+            TritonBackend(Connection(server.url)).describe(SMALL)
+        monkeypatch.setenv("SHOTCALLER_TRITON_KEY", "sesame")
+        remote = TritonBackend(Connection(server.url))
+        assert remote.with_own_models(retrained(SMALL, 1.1)).run(SMALL, noise(remote, SMALL))

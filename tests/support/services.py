@@ -153,8 +153,11 @@ class Postgres(Service):
     user = "nobody" if os.geteuid() == 0 else None
     stop_signal = signal.SIGINT
 
-    def __init__(self, role="shotcaller", password="test-password", database="shotcaller"):
+    def __init__(
+        self, role="shotcaller", password="test-password", database="shotcaller", port=None
+    ):
         super().__init__()
+        self.port = port or self.port
         if self.user:
             shutil.chown(self.folder, self.user)
         (self.folder / "password").write_text(password)
@@ -190,10 +193,10 @@ class Postgres(Service):
 
 
 class Redis(Service):
-    def __init__(self, command=("redis-server", "--save", "")):
-        """By default it keeps nothing, so a restart loses every queued task."""
+    def __init__(self):
+        """It keeps nothing, so a restart loses every queued task."""
         super().__init__()
-        self.command = [*command, "--bind", "127.0.0.1", "--port", self.port]
+        self.command = ["redis-server", "--save", "", "--bind", "127.0.0.1", "--port", self.port]
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.environment = {"SHOTCALLER_REDIS_URL": self.url}
 
@@ -214,23 +217,22 @@ class Triton(Service):
             *("tritonserver", f"--model-repository={repository}", "--model-control-mode=explicit"),
             *(f"--load-model={model}" for model in models),
             *("--disable-auto-complete-config", "--allow-http=false", "--allow-metrics=false"),
+            *("--grpc-address=127.0.0.1", f"--grpc-port={self.port}"),
+            self.memory_option(self.port),
             *options,
         ]
-        self.command += self.local_options(self.port)
         self.variables = {"TMPDIR": str(self.folder)}
         self.environment = {"SHOTCALLER_TRITON_URL": self.url}
 
     @staticmethod
-    def local_options(port):
-        return [
-            *("--grpc-address=127.0.0.1", f"--grpc-port={port}"),
-            f"--backend-config=python,shm-region-prefix-name=shotcaller-{port}-",
-        ]
+    def memory_option(port):
+        """Names its shared memory, which a killed server leaves for us to remove."""
+        return f"--backend-config=python,shm-region-prefix-name=shotcaller-{port}-"
 
     ready = Service.listens
 
     def _end(self, polite_signal):
-        super()._end(polite_signal)
+        Service._end(self, polite_signal)
         for region in Path("/dev/shm").glob(f"shotcaller-{self.port}-*"):
             region.unlink(missing_ok=True)
 
@@ -264,6 +266,7 @@ class S3(Service):
             "SHOTCALLER_S3_ENDPOINT": self.url,
             "AWS_ACCESS_KEY_ID": key,
             "AWS_SECRET_ACCESS_KEY": secret,
+            "AWS_DEFAULT_REGION": "us-east-1",
         }
 
     def client(self):

@@ -8,6 +8,7 @@ from typing import TypeVar
 from tritonclient.grpc import MAX_GRPC_MESSAGE_SIZE, InferenceServerClient
 from tritonclient.utils import InferenceServerException
 
+from shotcaller_inference import settings
 from shotcaller_inference.errors import ModelError, ModelUnavailableError
 
 Answer = TypeVar("Answer")
@@ -34,7 +35,9 @@ class Connection:
     ) -> None:
         """One call may take `timeout_seconds`. Failed ones are repeated for `patience_seconds`."""
         self.address = address
-        self._timeout_seconds, self._patience_seconds = timeout_seconds, patience_seconds
+        self._patience_seconds = patience_seconds
+        headers = {"triton-grpc-protocol-key": key} if (key := settings.triton_key()) else None
+        self._options = {"client_timeout": timeout_seconds, "headers": headers}
         self._clients: dict[int, InferenceServerClient] = {}
 
     def call(self, method: Callable[..., Answer], *arguments: object, **options: object) -> Answer:
@@ -42,13 +45,16 @@ class Connection:
         failures: list[float] = []
         while True:
             try:
-                client = self._client()
-                return method(client, *arguments, **options, client_timeout=self._timeout_seconds)
+                return method(self._client(), *arguments, **options, **self._options)
             except InferenceServerException as error:
                 cause = f"Triton at {self.address}: {error.message()}"
                 # A server that is stopping drops its models before its socket.
                 if "unknown model" in cause and self._is_ready():
                     raise NotLoadedError(cause) from None
+                if "protocol is restricted" in cause:
+                    raise ModelError(
+                        f"Triton at {self.address} wants its key in SHOTCALLER_TRITON_KEY"
+                    ) from None
                 if "INVALID_ARGUMENT" in str(error.status()):
                     raise ModelError(cause) from None
             failures.append(time.monotonic())
@@ -59,7 +65,7 @@ class Connection:
 
     def _is_ready(self) -> bool:
         try:
-            return bool(self._client().is_server_ready(client_timeout=self._timeout_seconds))
+            return bool(self._client().is_server_ready(**self._options))
         except InferenceServerException:
             return False
 
