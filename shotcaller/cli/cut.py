@@ -13,6 +13,14 @@ if TYPE_CHECKING:
 
 Texts = list[str] | None
 Paths = list[Path] | None
+PARTS = {
+    "camera": "camera on {}",
+    "wide": "wide camera",
+    "slides": "slides",
+    "whiteboard": "whiteboard",
+    "microphone": "{}'s microphone",
+    "mixed": "everyone's sound",
+}
 HOW = {
     "given": "given",
     "lips": "guessed from lip movement",
@@ -32,7 +40,11 @@ def cut(
     ] = None,
     closeup: Annotated[Texts, Option(metavar="NAME=FILE", help="A person's own camera.")] = None,
     mic: Annotated[
-        Texts, Option(metavar="NAME=FILE", help="A person's microphone; FILE:2 is channel 2.")
+        Texts,
+        Option(
+            metavar="NAME=FILE",
+            help="A person's microphone; FILE:2 is channel 2; everyone=FILE is a mix.",
+        ),
     ] = None,
     wide: Annotated[Paths, Option(metavar="FILE", help="A camera that shows everyone.")] = None,
     camera: Annotated[
@@ -101,32 +113,24 @@ def cut(
 def show_cast(plan: "Plan") -> None:
     """Each file's part, how that is known, and where the file lies in the recording."""
     from shotcaller.cli.display import show_table
+    from shotcaller.multicam.setup.proposal import proposal_of
 
-    if (cast := plan.cast) is None:
+    if plan.cast is None:
         return
-    parts = [
-        (source, "", f"camera {camera.name}", HOW[camera.evidence])
-        for camera in cast.cameras
-        for source in plan.sources
-        if source.camera == camera.name
-    ]
-    sounds = [(p.microphone, f"{p.name}'s microphone", HOW[p.evidence]) for p in cast.people]
-    for feeds, part, how in [*sounds, (cast.mixed, "everyone's sound", "")]:
-        for feed in feeds:
-            channel = f":{feed.channel + 1}" if feed.channel else ""
-            parts.append((plan.source(feed.source), channel, part, how))
+    parts = proposal_of(plan.cast, plan.sources).parts
+    shared = {part.file for part in parts if (part.channel or 1) > 1}
     show_table(
         ["File", "Part", "How known", "Starts", "Drift", "Placed by"],
         [
             [
-                *(source.path.name + channel, part, how),
-                f"{source.recording_seconds(source.span[0] if source.span else 0):.3f} s",
-                *(f"{source.drift_ppm:+.0f} ppm", source.placed_by or ""),
+                part.file.name
+                + (f":{part.channel}" if part.channel and part.file in shared else ""),
+                PARTS[part.role].format(", ".join(part.people)),
+                HOW[part.evidence] if part.role != "mixed" else "",
+                *(f"{part.offset:.3f} s", f"{part.drift_ppm:+.0f} ppm", part.placed_by or ""),
             ]
-            for source, channel, part, how in parts
+            for part in parts
         ],
     )
-    if any(camera.evidence != "given" for camera in cast.cameras) or any(
-        person.microphone and person.evidence != "given" for person in cast.people
-    ):
+    if any(part.evidence != "given" for part in parts if part.role != "mixed"):
         echo("To correct a guess, use --closeup, --camera, --wide, --slides, --mic or --room.")

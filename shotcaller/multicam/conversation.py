@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotcaller.arrays import Bools, Floats, Ints
-from shotcaller.cache import cached, fingerprint
+from shotcaller.cache import cached
 from shotcaller.multicam.attention import scores
+from shotcaller.multicam.attention.voice import MODEL as VOICE_MODEL
 from shotcaller.multicam.heads import observe
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.seating import Seating
 from shotcaller.multicam.speech.levels import levels_of
 from shotcaller.multicam.speech.lips import lip_activity, picture_activity, speaking_by_lips
 from shotcaller.multicam.speech.voices import speaking
+from shotcaller.multicam.speech.wordless import without_wordless
 from shotcaller.multicam.steps import STEP_RATE, steps, sums_around
 from shotcaller.multicam.watching import Faces, Watcher, head_cameras
 from shotcaller.progress import Progress
@@ -34,6 +36,8 @@ class Conversation:
 
     speech: Bools
     """By people."""
+    voiced: Bools
+    """By people: speech, and also laughter and other sounds of the voice."""
     attention: Floats
     """By people and then `SCREENS`, from 0 to 1."""
     away: Bools
@@ -44,6 +48,7 @@ class Conversation:
 
 def model_versions(cast: Cast, backend: Backend, *, online: bool) -> dict[str, str]:
     models = [scores.model_name(online=online), *(observe.MODELS if cast.heads else ())]
+    models += [] if online else [VOICE_MODEL]
     return {model: backend.describe(model).version for model in models}
 
 
@@ -54,18 +59,17 @@ def conversation_of(
         watcher = Watcher(recording.footage, recording.step_count, backend, progress)
         faces = watcher.people(recording.cast, recording.sources)
         progress("Following the conversation", 0)
-        speech, loudest = _speech(recording, watcher, faces, online)
+        voiced, loudest = _voices(recording, watcher, faces, online)
+        feeds = [person.microphone for person in recording.cast.people]
+        speech = voiced
+        if not online:
+            speech = without_wordless(voiced, feeds, recording.sources, recording.footage, backend)
         attention = attention_by_step(recording.cast, speech, faces, backend, online=online)
         progress("Following the conversation", 1)
-        return Conversation(speech, attention, _away(faces, online), loudest)
+        return Conversation(speech, voiced, attention, _away(faces, online), loudest)
 
-    placements = [
-        (fingerprint(source.path), source.model_dump(exclude={"path"}))
-        for source in recording.sources
-    ]
     versions = model_versions(recording.cast, backend, online=online), observe.REVISION, VERSION
-    key = placements, recording.cast.model_dump(), recording.step_count, online, versions
-    return cached(Conversation, key, compute)
+    return cached(Conversation, (recording.key, online, versions), compute)
 
 
 def attention_by_step(
@@ -85,7 +89,7 @@ def attention_by_step(
     return np.repeat(moments, STEPS_PER_MOMENT, axis=0)[: len(speech)].astype(np.float32)
 
 
-def _speech(
+def _voices(
     recording: Recording, watcher: Watcher, faces: Faces, online: bool
 ) -> tuple[Bools, Ints]:
     cast, count = recording.cast, recording.step_count
@@ -93,14 +97,16 @@ def _speech(
     unheard = [index for index in range(len(cast.people)) if index not in heard]
     speech = np.zeros((count, len(cast.people)), bool)
     decibels = np.full(speech.shape, -np.inf)
+    lips = lip_activity(faces.mouth, online=online)
     if heard:
         feeds = [cast.people[index].microphone for index in heard]
         levels = levels_of(feeds, recording.sources, recording.footage, count)
-        speech[:, heard], decibels[:, heard] = speaking(levels, online=online), levels.decibels
+        speech[:, heard] = speaking(levels, lips[:, heard], online=online)
+        decibels[:, heard] = levels.decibels
     if unheard and cast.mixed:
         mixed = levels_of([cast.mixed], recording.sources, recording.footage, count)
         voice = speaking(mixed, online=online)[:, 0] & ~speech.any(axis=1)
-        activity = lip_activity(faces.mouth[:, unheard], online=online)
+        activity = lips[:, unheard]
         if np.isnan(activity).all() and not online:
             activity = picture_activity(_close_up_movement(recording, watcher)[:, unheard], voice)
         if len(cast.people) == 1:

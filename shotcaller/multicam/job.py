@@ -13,7 +13,7 @@ from shotcaller.multicam.overview import draw_overview
 from shotcaller.multicam.recording import Recording
 from shotcaller.progress import Progress
 from shotcaller.timeline.pins import Pin, Remove
-from shotcaller.timeline.plan import Mix, Plan, Style
+from shotcaller.timeline.plan import Plan, Style
 from shotcaller_inference.backend import Backend
 
 logger = logging.getLogger(__name__)
@@ -28,10 +28,7 @@ class CutJob:
     def conversation(self, style: Style) -> Conversation:
         return conversation_of(self.recording, self.backend, self.progress, online=style.online)
 
-    def plan(
-        self, style: Style, size: tuple[int, int], pins: Sequence[Pin], sound: Mix | None = None
-    ) -> Plan:
-        """Neither style nor pins change the mix, so an earlier plan's `sound` can be kept."""
+    def plan(self, style: Style, size: tuple[int, int], pins: Sequence[Pin]) -> Plan:
         recording, conversation = self.recording, self.conversation(style)
         plan = Plan(
             job="cut",
@@ -39,7 +36,7 @@ class CutJob:
             size=size,
             sources=recording.sources,
             shots=direct(recording, conversation, style, pins),
-            sound=sound or mix_for(recording, conversation.speech),
+            sound=mix_for(recording, conversation.voiced),
             cast=recording.cast,
             pins=list(pins),
             style=style,

@@ -1,8 +1,11 @@
 """Setting the mix: voices at one level, idle microphones ducked, a standard loudness."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from shotcaller.arrays import Bools, Floats
+from shotcaller.cache import cached
 from shotcaller.multicam.direct.slots import frames_at
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.speech.bleed import calibrate, own_sound
@@ -11,6 +14,7 @@ from shotcaller.multicam.steps import bridged, held, own_seconds, spans, steps, 
 from shotcaller.timeline.cast import Feed
 from shotcaller.timeline.plan import Mix, Track
 
+VERSION = 1
 LOUDNESS_LUFS = -16.0
 CEILING_DB = -2.0
 """Low enough that neither AAC nor a player's resampling takes a peak past full scale."""
@@ -21,27 +25,44 @@ OPEN_BEFORE_SECONDS, OPEN_AFTER_SECONDS = 0.2, 0.4
 SHORTEST_DUCK_SECONDS = 0.8
 
 
-def mix_for(recording: Recording, speech: Bools) -> Mix:
+@dataclass(frozen=True)
+class Faders:
+    balance_db: Floats
+    """By microphones."""
+    opened: Bools
+    """Steps by microphones."""
+    master_db: Floats
+
+
+def mix_for(recording: Recording, voiced: Bools) -> Mix:
     cast = recording.cast
     heard = [index for index, person in enumerate(cast.people) if person.microphone]
     microphones = [cast.people[index].microphone for index in heard]
-    talks = speech[:, heard]
+    talks = voiced[:, heard]
     if cast.mixed and len(heard) < len(cast.people):
         microphones.append(cast.mixed)
-        talks = np.column_stack([talks, np.delete(speech, heard, axis=1).any(axis=1)])
+        talks = np.column_stack([talks, np.delete(voiced, heard, axis=1).any(axis=1)])
     if not microphones:
         return Mix()
+    key = recording.key, np.packbits(talks).tobytes().hex(), VERSION
+    faders = cached(Faders, key, lambda: _faders(recording, microphones, talks))
+    tracks = [
+        track
+        for feeds, gain, is_open in zip(
+            microphones, faders.balance_db, faders.opened.T, strict=True
+        )
+        for track in _tracks(recording, feeds, round(float(gain), 1), is_open)
+    ]
+    return Mix(tracks=tracks, gain_db=round(float(faders.master_db), 1), ceiling_db=CEILING_DB)
+
+
+def _faders(recording: Recording, microphones: list[list[Feed]], talks: Bools) -> Faders:
     levels = levels_of(microphones, recording.sources, recording.footage, recording.step_count)
     balance, opened = _balance_db(levels, talks), _opened(levels, talks)
     gains = 10 ** ((balance + np.where(opened, 0, IDLE_DB)) / 10)
     loudness = integrated_loudness((levels.loudness * gains).sum(axis=1))
-    tracks = [
-        track
-        for feeds, gain_db, is_open in zip(microphones, balance, opened.T, strict=True)
-        for track in _tracks(recording, feeds, round(float(gain_db), 1), is_open)
-    ]
-    gain_db = 0.0 if loudness is None else min(LOUDNESS_LUFS - loudness, MOST_GAIN_DB)
-    return Mix(tracks=tracks, gain_db=round(max(gain_db, -120), 1), ceiling_db=CEILING_DB)
+    master_db = 0.0 if loudness is None else LOUDNESS_LUFS - loudness
+    return Faders(balance, opened, np.array(np.clip(master_db, -120, MOST_GAIN_DB)))
 
 
 def integrated_loudness(power: Floats) -> float | None:
@@ -50,7 +71,7 @@ def integrated_loudness(power: Floats) -> float | None:
     blocks = blocks[blocks > 1e-10]
     if not len(blocks):
         return None
-    return float(10 * np.log10(blocks[blocks > blocks.mean() / 10].mean()))
+    return float(10 * np.log10(blocks[blocks > blocks.mean() / 10].mean())) - 0.691
 
 
 def _balance_db(levels: Levels, talks: Bools) -> Floats:
@@ -75,7 +96,8 @@ def _opened(levels: Levels, talks: Bools) -> Bools:
     """The last microphone stays open through a silence, so that the room's tone never drops out."""
     near = sums_around(talks, steps(1), steps(1)) > 0
     # Breaths and unvoiced words beside speech belong to it.
-    own = talks | (near & own_sound(levels, calibrate(levels)))
+    calibration = calibrate(levels)
+    own = talks | (near & own_sound(levels, calibration) & ~calibration.distant)
     opened = held(sums_around(own, steps(OPEN_AFTER_SECONDS), steps(OPEN_BEFORE_SECONDS)) > 0)
     opened = np.stack(
         [bridged(column, steps(SHORTEST_DUCK_SECONDS)) for column in opened.T], axis=1

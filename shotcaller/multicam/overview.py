@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from shotcaller.arrays import Bools, Floats
 from shotcaller.media.colour import Colour, Converter
@@ -11,21 +11,24 @@ from shotcaller.multicam.conversation import Conversation
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.steps import own_span
 from shotcaller.rendering.panes import Layer, compose
+from shotcaller.rendering.sheet import (
+    FAINT,
+    HEADING,
+    LANE,
+    MARGIN,
+    PALETTE,
+    RIGHT,
+    Rgb,
+    Sheet,
+    clock,
+)
 from shotcaller.timeline.cast import SCREENS, Camera
 from shotcaller.timeline.plan import Plan
 
-WIDTH, MARGIN, LABEL_WIDTH = 1600, 24, 250
-LEFT, RIGHT = MARGIN + LABEL_WIDTH, WIDTH - MARGIN
+LEFT = MARGIN + 250
 THUMBNAIL = (96, 54)
-CAMERA_ROW, PERSON_ROW, HEADING = 60, 44, 40
-BACKGROUND, LANE, TEXT, FAINT = (18, 20, 24), (36, 40, 48), (230, 232, 236), (140, 146, 158)
+CAMERA_ROW, PERSON_ROW = 60, 44
 GROUP, SCREEN = (176, 184, 200), (240, 226, 170)
-PALETTE = [
-    *((86, 180, 233), (230, 159, 0), (0, 190, 140), (224, 121, 177), (160, 140, 255)),
-    *((240, 100, 80), (170, 210, 70), (70, 215, 215), (200, 150, 110), (110, 140, 240)),
-]
-TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
-Rgb = tuple[int, int, int]
 
 
 def draw_overview(plan: Plan, recording: Recording, conversation: Conversation) -> Image.Image:
@@ -36,7 +39,7 @@ def draw_overview(plan: Plan, recording: Recording, conversation: Conversation) 
     minutes = float(plan.frame_count / plan.rate) / 60
     pace = f"{(len(plan.shots) - 1) / minutes:.1f} cuts a minute"
     sheet.heading(
-        "Shots", f"{len(plan.shots)} in {_clock(60 * minutes)}, {pace}, {plan.style.name} style"
+        "Shots", f"{len(plan.shots)} in {clock(60 * minutes)}, {pace}, {plan.style.name} style"
     )
     for camera in cast.cameras:
         sheet.camera_row(plan, camera)
@@ -51,22 +54,14 @@ def draw_overview(plan: Plan, recording: Recording, conversation: Conversation) 
     return sheet.image
 
 
-class _Sheet:
-    """Rows are added from the top down."""
-
+class _Sheet(Sheet):
     def __init__(self, height: int, recording: Recording) -> None:
-        self.image = Image.new("RGB", (WIDTH, height), BACKGROUND)
-        self._draw, self._recording, self._top = ImageDraw.Draw(self.image), recording, MARGIN
-        self._font, self._small = ImageFont.load_default(17), ImageFont.load_default(13)
-
-    def heading(self, title: str, detail: str) -> None:
-        self._draw.text((MARGIN, self._top + 28), title, TEXT, self._font, "ls")
-        self._draw.text((LEFT, self._top + 28), detail, FAINT, self._small, "ls")
-        self._top += HEADING
+        super().__init__(height, LEFT, float(recording.frame_count / recording.rate))
+        self._recording = recording
 
     def camera_row(self, plan: Plan, camera: Camera) -> None:
         """The lane is drawn only where the camera has a picture."""
-        recording, top = self._recording, self._top
+        recording, top = self._recording, self.top
         pieces = recording.pieces(camera.name)
         shots = [shot for shot in plan.shots if shot.source in {piece.id for piece in pieces}]
         colour = SCREEN if not camera.people else GROUP
@@ -87,9 +82,9 @@ class _Sheet:
             self.image.paste(Image.fromarray(still), (MARGIN, top))
         share = sum(shot.end - shot.start for shot in shots) / plan.frame_count
         left = MARGIN + THUMBNAIL[0] + 12
-        self._label(camera.name, left, top + 24)
-        self._draw.text((left, top + 44), f"{share:.0%} of the edit", FAINT, self._small, "ls")
-        self._top += CAMERA_ROW
+        self.label(camera.name, left, top + 24, LEFT - 8)
+        self.draw.text((left, top + 44), f"{share:.0%} of the edit", FAINT, self.small, "ls")
+        self.top += CAMERA_ROW
 
     def target_row(self, name: str, attention: Floats, speech: Bools | None, colour: Rgb) -> None:
         height, bar = PERSON_ROW - 6, 9
@@ -98,38 +93,18 @@ class _Sheet:
         lane[: height - bar][reach] = 0.45 * np.array(colour) + 0.55 * np.array(LANE)
         if speech is not None:
             lane[height - bar + 2 :] += _across(speech)[:, None] * np.subtract(colour, LANE)
-        self.image.paste(Image.fromarray(lane.astype(np.uint8)), (LEFT, self._top))
-        self._label(name, MARGIN, self._top + 25)
-        self._top += PERSON_ROW
-
-    def time_axis(self) -> None:
-        seconds = float(self._recording.frame_count / self._recording.rate)
-        step = next(step for step in TICK_SECONDS if seconds / step <= 14)
-        for second in range(0, int(seconds) + 1, step):
-            x = LEFT + (RIGHT - LEFT) * second / seconds
-            self._draw.line([(x, self._top), (x, self._top + 6)], FAINT)
-            self._draw.text((x, self._top + 22), _clock(second), FAINT, self._small, "ms")
+        self.image.paste(Image.fromarray(lane.astype(np.uint8)), (LEFT, self.top))
+        self.label(name, MARGIN, self.top + 25, LEFT - 8)
+        self.top += PERSON_ROW
 
     def _bar(self, start: int, end: int, colour: Rgb, inset: int) -> None:
         count = self._recording.frame_count
         left, right = (LEFT + (RIGHT - LEFT) * min(frame / count, 1) for frame in (start, end))
-        box = left, self._top + inset, max(right - 1, left), self._top + THUMBNAIL[1] - 1 - inset
-        self._draw.rectangle(box, colour)
-
-    def _label(self, text: str, left: int, baseline: int) -> None:
-        text = " ".join(text.split())
-        while left + self._font.getlength(text) > LEFT - 8:
-            text = text[:-2] + "…"
-        self._draw.text((left, baseline), text, TEXT, self._font, "ls")
+        box = left, self.top + inset, max(right - 1, left), self.top + THUMBNAIL[1] - 1 - inset
+        self.draw.rectangle(box, colour)
 
 
 def _across(values: Floats | Bools) -> Floats:
     """One value for each pixel of a lane."""
     row = values.astype(np.float32)[None]
     return np.asarray(cv2.resize(row, (RIGHT - LEFT, 1), interpolation=cv2.INTER_AREA)[0], float)
-
-
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(round(seconds), 60)
-    hours, minute = divmod(minutes, 60)
-    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"

@@ -53,6 +53,15 @@ class Recording:
         )
         return picture if picture - sound <= LONGEST_SILENT_END_SECONDS * self.rate else sound
 
+    @cached_property
+    def key(self) -> object:
+        """All that speech, attention and the mix depend on, for their place in the cache."""
+        placements = [
+            (fingerprint(source.path), source.model_dump(exclude={"path", "placed_by"}))
+            for source in self.sources
+        ]
+        return placements, self.cast.model_dump(), self.rate
+
     @property
     def step_count(self) -> int:
         return math.ceil(self.frame_count / self.rate * STEP_RATE)

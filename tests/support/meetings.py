@@ -7,6 +7,7 @@ from functools import cache
 import av
 import numpy as np
 import soxr
+from scipy import signal
 from scipy.io import wavfile
 
 from shotcaller.samples.meeting_sound import SAMPLE_RATE, SPEECH_LEVEL, babble, heard
@@ -153,3 +154,26 @@ def score(plan, meeting, counted=None):
         "cuts_a_minute": (len(lengths) - 1) / sum(lengths) * 60,
         "shortest": min(lengths),
     }
+
+
+def noises(random):
+    """Loud sounds that are not speech, each of 2 to 3 s."""
+    seconds = np.arange(3 * SAMPLE_RATE) / SAMPLE_RATE
+    hiss = random.standard_normal(len(seconds))
+
+    def band(sound, low, high):
+        return signal.sosfilt(
+            signal.butter(2, [low, high], "band", fs=SAMPLE_RATE, output="sos"), sound
+        )
+
+    def beats(period, decay):
+        return np.exp(-(seconds % period) / decay) * np.minimum(seconds % period / (decay / 5), 1)
+
+    buzz = signal.sawtooth(2 * np.pi * np.cumsum(290 - 25 * seconds) / SAMPLE_RATE)
+    sounds = {
+        "cough": band(hiss, 200, 3000) * beats(0.5, 0.12) * (seconds < 2),
+        "laugh": band(buzz + 0.2 * hiss, 600, 1500) * beats(0.21, 0.06) * (seconds < 2.5),
+        "typing": band(hiss, 1000, 6000) * beats(0.13, 0.008),
+        "handling": band(hiss, 20, 250) * beats(0.7, 0.3),
+    }
+    return {name: 2 * SPEECH_LEVEL * sound / sound.std() for name, sound in sounds.items()}

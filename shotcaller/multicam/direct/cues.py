@@ -15,7 +15,7 @@ LEAD_SECONDS = 0.2
 LINGER_SECONDS = 2.5
 LINGER_WEIGHT = 0.4
 REMARK_WEIGHT = 0.12
-REACTION_SECONDS = 1.8
+REACTION_SECONDS = 1.6
 LONGEST_MONOLOGUE_PAUSE_SECONDS = 3.0
 
 
@@ -56,7 +56,7 @@ def cues_of(conversation: Conversation, taste: Taste, *, online: bool) -> Cues:
 
 
 def _reaction_steps(taste: Taste) -> int:
-    return steps(max(REACTION_SECONDS, taste.shortest_seconds + 0.15))
+    return steps(max(REACTION_SECONDS, taste.shortest_seconds + 0.1))
 
 
 def _reactions(floor: Bools, speech: Bools, taste: Taste) -> list[tuple[int, slice]]:
@@ -68,7 +68,7 @@ def _reactions(floor: Bools, speech: Bools, taste: Taste) -> list[tuple[int, sli
         response = np.delete(speech, speaker, axis=1).any(axis=1)
         fitness = sums_around(2.0 * response + ~speech[:, speaker], 0, length - 1)
         for start, end in spans(bridged(holds, steps(LONGEST_MONOLOGUE_PAUSE_SECONDS)) & ~others):
-            count = int((end - start) / every + 0.25)
+            count = int((end - start) / every + 0.2)
             for index in range(count):
                 middle = start + round((index + 0.5) * (end - start) / count)
                 earliest = middle - every // 5

@@ -10,12 +10,12 @@ from shotcaller.timeline.plan import Style
 @dataclass(frozen=True)
 class Taste:
     shortest_seconds: float = 1.5
-    longest_seconds: float = 40.0
+    longest_seconds: float = 45.0
     wide: float = 0.3
     """At 0 a group shot is a last resort; at 1 it is better than the speaker's close-up."""
     cut_cost: float = 0.8
     """In seconds of the speaker's close-up."""
-    reaction_every_seconds: float | None = 40.0
+    reaction_every_seconds: float | None = 50.0
     """Of a monologue."""
     rule: Literal["paper", "loudest"] | None = None
     """A fixed rule for each moment, in place of weighing shots."""

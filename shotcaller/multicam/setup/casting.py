@@ -7,7 +7,7 @@ from shotcaller.multicam.seating import PRESETS, Seating
 from shotcaller.multicam.setup.cameras import guess_cameras
 from shotcaller.multicam.setup.clues import Clues
 from shotcaller.multicam.setup.draft import Angle, as_given
-from shotcaller.multicam.setup.microphones import guess_microphones
+from shotcaller.multicam.setup.microphones import guess_microphones, make_do_with_cameras
 from shotcaller.multicam.setup.names import EVERYONE, folded, unique
 from shotcaller.multicam.setup.room import Room
 from shotcaller.multicam.watching import Watcher
@@ -26,6 +26,7 @@ def cast_of(
     bare = [source for source in draft.pieces(room.files) if not watcher.footage[source.id].video]
     guess_microphones(draft, clues, bare)
     guess_cameras(draft, clues)
+    make_do_with_cameras(draft, clues)
     names = list(draft.people)
     if len(names) > MOST_PEOPLE:
         raise InputError(f"{sources[0].path}: the files hold more than {MOST_PEOPLE} people")
@@ -73,8 +74,9 @@ def preset_of(room: Room) -> Seating:
 def _camera(angle: Angle, names: list[str], seating: Seating) -> Camera:
     wide = EVERYONE in angle.shows
     screens = [name for name in angle.shows if name in SCREENS]
+    whole = wide or 2 < len(names) == len(angle.shows) - len(screens)
     return Camera(
-        name=angle.name or ("wide" if wide else "+".join(angle.shows)[:200]),
+        name=angle.name or ("wide" if whole else "+".join(angle.shows)[:200]),
         shows=[*names, *screens] if wide else angle.shows,
         wide=wide,
         evidence=angle.evidence,

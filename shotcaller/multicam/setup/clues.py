@@ -17,10 +17,12 @@ from shotcaller.multicam.watching import Faces, Watcher, no_faces
 from shotcaller.timeline.cast import Evidence, Feed
 
 NAME_WEIGHT = 0.5
-NUMBER_WEIGHT = 0.06
+NUMBER_WEIGHT = 0.1
 """For a shared letter or number: `cam1` and `mic1` are a pair less often than `ana` and `ana`."""
 WEIGHT_PER_DB = 0.08
 LEAST_ADVANTAGE_DB = 1.0
+STILL_PICTURE = 0.05
+"""The spread of `Watcher.movement` that an encoder gives to a picture in which nothing moves."""
 LEAST_WEIGHT = 0.05
 
 Weights = Mapping[Evidence, Floats]
@@ -62,7 +64,9 @@ class Clues:
                 lips[row] = 2 * self.by_lips(angle, speech).max(axis=0)
             else:
                 moving = means_around(self.watcher.movement(angle.pieces), steps(0.4), steps(0.4))
-                movement[row] = [correlation(moving, voice) for voice in speech.T]
+                known = moving[~np.isnan(moving)]
+                if len(known) and known.std() > STILL_PICTURE:
+                    movement[row] = [correlation(moving, voice) for voice in speech.T]
         labels = [" ".join([*a.shows, *{p.path.stem for p in a.pieces}]) for a in angles]
         return {
             "lips": lips,
@@ -94,14 +98,19 @@ def name_weights(rows: list[str], columns: list[str]) -> Floats:
     return weights
 
 
+def best_pairs(weights: Floats) -> dict[int, int]:
+    """By row, its column, where anything speaks for the two."""
+    pairs = zip(*linear_sum_assignment(weights, maximize=True), strict=True)
+    return {int(row): int(column) for row, column in pairs if weights[row, column] >= LEAST_WEIGHT}
+
+
 def paired(weights: Weights) -> dict[int, tuple[int, Evidence]]:
     """By row, its column and the strongest reason. Equal numbers left over pair in order."""
     total = np.sum(list(weights.values()), axis=0)
     pairs: dict[int, tuple[int, Evidence]] = {}
-    for row, column in zip(*linear_sum_assignment(total, maximize=True), strict=True):
-        if total[row, column] >= LEAST_WEIGHT:
-            strengths = {kind: matrix[row, column] for kind, matrix in weights.items()}
-            pairs[int(row)] = int(column), max(strengths, key=strengths.__getitem__)
+    for row, column in best_pairs(total).items():
+        strengths = {kind: matrix[row, column] for kind, matrix in weights.items()}
+        pairs[row] = column, max(strengths, key=strengths.__getitem__)
     rows = [row for row in range(total.shape[0]) if row not in pairs]
     columns = sorted(set(range(total.shape[1])) - {column for column, _ in pairs.values()})
     if len(rows) == len(columns):

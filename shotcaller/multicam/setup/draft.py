@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from pathlib import Path
 
 from shotcaller.errors import InputError
@@ -57,6 +58,11 @@ class Draft:
         name = next((known for known in self.people if folded(known) == folded(name)), name)
         self.people.setdefault(name)
         return name
+
+    def new_person(self, wish: str) -> str:
+        taken = {*map(folded, self.people), *RESERVED_NAMES, ""}
+        numbered = (f"Speaker {number}" for number in count(len(self.people) + 1))
+        return self.known_as(next(n for n in chain([wish], numbered) if folded(n) not in taken))
 
 
 def as_given(room: Room, sources: list[Source], footage: Mapping[str, Media]) -> Draft:

@@ -18,6 +18,8 @@ Named = Sequence[str] | Mapping[str, str | os.PathLike[str]]
 """`NAME=FILE` texts, or files by name."""
 Timed = Sequence[str] | Mapping[Any, float]
 """`FILE=SECONDS` texts, or seconds by file."""
+MIXED_NAMES = (EVERYONE, "all", "mix", "mixed", "room")
+"""A microphone of one of these holds everyone's voice."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,11 @@ def with_flags(room: Room, flags: Flags) -> Room:
                 person |= {key: [*(person[key] if name in replaced else []), path], **extra}
                 replaced.add(name)
 
+    mics = list(_named("mic", flags.mics))
+    mixed = [path for names, path in mics if folded(",".join(names)) in MIXED_NAMES]
+    # Microphones come first, since people who share a file take its channels in their order.
+    assign("microphone", (_with_channel(names, path) for names, path in mics if path not in mixed))
     assign("camera", ((names, path, {}) for names, path in closeups if len(names) == 1))
-    assign("microphone", (_with_channel(*pair) for pair in _named("mic", flags.mics)))
     cameras += [(names, path) for names, path in closeups if len(names) > 1]
     timing = {path: entry.model_dump() for path, entry in room.timing.items()}
     for key, values in (("offset", flags.offsets), ("trim", flags.trims)):
@@ -66,6 +71,7 @@ def with_flags(room: Room, flags: Flags) -> Room:
     changes = {
         "people": people,
         "cameras": [c for c in kept if c["file"]] + [{"shows": n, "file": p} for n, p in cameras],
+        "mixed": mixed or room.mixed,
         "files": [*room.files, *flags.files],
         "timing": timing,
         "synced": room.synced or flags.synced,

@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from shotcaller.arrays import Bools
 from shotcaller.media.sound import channel_count
 from shotcaller.multicam.setup.clues import NAME_WEIGHT, Clues, name_weights, paired
 from shotcaller.multicam.setup.draft import Draft, Voice
-from shotcaller.multicam.setup.names import file_label, folded, telling_words, unique
+from shotcaller.multicam.setup.names import (
+    file_label,
+    names_in,
+)
 from shotcaller.multicam.setup.pieces import devices, sound_likeness
-from shotcaller.multicam.setup.room import RESERVED_NAMES
 from shotcaller.multicam.speech.bleed import calibrate
 from shotcaller.multicam.speech.voices import speaking
 from shotcaller.multicam.steps import extent
@@ -24,31 +27,26 @@ def guess_microphones(draft: Draft, clues: Clues, bare: list[Source]) -> None:
         draft.mixed += [Feed(source=piece.id) for pieces in recorders for piece in pieces]
     if voices:
         _give_out(draft, clues, voices)
+    if not draft.mixed and not any(draft.people.values()):
+        _find_talkers_in_cameras(draft, clues)
+
+
+def make_do_with_cameras(draft: Draft, clues: Clues) -> None:
+    """Sound for those who still have none: their close-ups', or else the best camera's."""
     if not draft.mixed:
-        _use_cameras(draft, clues)
-    if not draft.mixed and not (draft.people and all(draft.people.values())):
-        draft.mixed = _best_camera_sound(draft, clues)
-
-
-def person_names(labels: list[str], draft: Draft) -> list[str]:
-    """Names for new people, from their files' names where those look like any."""
-    names: list[str] = []
-    for found in telling_words(labels):
-        name = " ".join(word.capitalize() for word in found if word.isalpha())[:60]
-        if not name or folded(name) in RESERVED_NAMES or name in names:
-            name = f"Speaker {len(draft.people) + len(names) + 1}"
-        names.append(unique(name, [*draft.people, *names]))
-    return names
+        _use_close_ups(draft, clues)
+    if not draft.mixed and not all(draft.people.values()):
+        draft.mixed = best_camera_sound(draft, clues)
 
 
 def _unshare_a_mix(draft: Draft, clues: Clues) -> None:
-    """A stereo mix that everyone names as their microphone is still a mix."""
+    """A mix is still a mix if everyone names a channel or a copy of it as their microphone."""
     voices = [voice for voice in draft.people.values() if voice]
-    files = {tuple(feed.source for feed in voice.feeds) for voice in voices}
-    if len(voices) > 1 and len(files) == 1:
+    if len(voices) > 1:
         levels = clues.levels([voice.feeds for voice in voices])
-        if np.percentile(np.ptp(levels.decibels, axis=1), 95) < 2:
-            draft.mixed += [Feed(source=source) for source in files.pop()]
+        decibels = levels.decibels[levels.present.all(axis=1)]
+        if len(decibels) and np.percentile(np.ptp(decibels - decibels.mean(0), axis=1), 95) < 1.5:
+            draft.mixed += voices[0].feeds
             draft.people = dict.fromkeys(draft.people)
 
 
@@ -60,7 +58,7 @@ def _with_talkers(draft: Draft, clues: Clues, recorders: list[list[Source]]) -> 
         for pieces in recorders
         for channel in range(channel_count(draft.footage[pieces[0].id]))
     ]
-    talks = calibrate(clues.levels(given + [voice.feeds for voice in channels])).talks
+    talks = _has_talker(clues, given + [voice.feeds for voice in channels])
     voices = [voice for voice, own in zip(channels, talks[len(given) :], strict=True) if own]
     if len(given) + len(voices) < 2 and len(recorders) == 1:
         return []
@@ -91,36 +89,42 @@ def _give_out(draft: Draft, clues: Clues, voices: list[Voice]) -> None:
 
 
 def _add_people(draft: Draft, voices: list[Voice]) -> None:
-    for name, voice in zip(person_names([v.label for v in voices], draft), voices, strict=True):
+    for name, voice in zip(names_in([voice.label for voice in voices]), voices, strict=True):
         voice.evidence = "sound"
-        draft.people[name] = voice
+        draft.people[draft.new_person(name)] = voice
 
 
-def _use_cameras(draft: Draft, clues: Clues) -> None:
-    """A close-up's own sound serves as a microphone, if it favours one talker enough."""
-    given = [voice for voice in draft.people.values() if voice]
-    owners = {
-        angle: name
-        for name, voice in draft.people.items()
-        if voice is None and (angle := draft.close_up(name))
-    }
-    unknown = [] if given else [angle for angle in draft.angles if not angle.shows]
+def _find_talkers_in_cameras(draft: Draft, clues: Clues) -> None:
+    """A camera that shows no face is still somebody's, if it hears them better than others do."""
+    angles = [angle for angle in draft.angles if len(angle.shows) < 2 and clues.own_sound(angle)]
+    unknown = [angle for angle in angles if not angle.shows and not clues.faces(angle).count]
+    if not unknown or (talks := _has_talker(clues, [*map(clues.own_sound, angles)])).sum() < 2:
+        return
+    found = [angle for angle, own in zip(angles, talks, strict=True) if own and angle in unknown]
+    labels = [file_label(angle.pieces[0].path) for angle in found]
+    for name, angle in zip(names_in(labels), found, strict=True):
+        angle.shows, angle.evidence = [draft.new_person(name)], "sound"
+
+
+def _use_close_ups(draft: Draft, clues: Clues) -> None:
+    """Their own sound serves as microphones, unless it is all much the same."""
+    given = [voice.feeds for voice in draft.people.values() if voice]
     voices = {
-        angle: Voice(feeds, file_label(angle.pieces[0].path), "sound")
-        for angle in [*owners, *unknown]
-        if (feeds := clues.own_sound(angle))
+        name: Voice(feeds, name, "sound")
+        for name, voice in draft.people.items()
+        if voice is None and (angle := draft.close_up(name)) and (feeds := clues.own_sound(angle))
     }
-    if not voices:
-        return
-    talks = calibrate(clues.levels([voice.feeds for voice in [*voices.values(), *given]])).talks
-    if not given and talks.sum() < max(2, len(owners) / 2):
-        return
-    draft.people |= {name: voices[angle] for angle, name in owners.items() if angle in voices}
-    talkers = [angle for angle, own in zip(voices, talks, strict=False) if own]
-    _add_people(draft, [voices[angle] for angle in talkers if angle in unknown])
+    if voices:
+        talks = _has_talker(clues, [*(voice.feeds for voice in voices.values()), *given])
+        if talks.sum() > 1 and talks[: len(voices)].any():
+            draft.people |= voices
 
 
-def _best_camera_sound(draft: Draft, clues: Clues) -> list[Feed]:
+def _has_talker(clues: Clues, microphones: list[list[Feed]]) -> Bools:
+    return calibrate(clues.levels(microphones)).talks
+
+
+def best_camera_sound(draft: Draft, clues: Clues) -> list[Feed]:
     """The longest and clearest first. The rest fill in where it has nothing."""
     sounds = [feeds for angle in draft.angles if (feeds := clues.own_sound(angle))]
     if not sounds:

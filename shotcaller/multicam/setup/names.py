@@ -18,6 +18,8 @@ EQUIPMENT_WORDS = {
     *("cam", "camera", "closeup", "close", "up", "cu", "video", "clip", "angle", "part"),
     *("mic", "microphone", "audio", "sound", "lav", "headset", "track", "tr", "ch", "zoom"),
 }
+SERIAL = re.compile(r"(?<![^\W_])(?:[A-Z]{1,4}[-_]?\d{3,}[A-Z]?|[a-z]{1,4}\d{3,})+")
+"""The names that devices give, such as `MVI_0012` and `GH010044`."""
 
 
 def file_label(path: Path) -> str:
@@ -50,3 +52,10 @@ def telling_words(texts: list[str]) -> list[list[str]]:
     each = [words(text) for text in texts]
     common = set.intersection(*map(set, each)) if len(each) > 1 else set()
     return [[word for word in found if word not in common] for found in each]
+
+
+def names_in(labels: list[str]) -> list[str]:
+    """For each file's name, the person's name that it seems to hold, or nothing."""
+    found = telling_words([SERIAL.sub(" ", label) for label in labels])
+    names = [" ".join(w.capitalize() for w in each if w.isalpha())[:60] for each in found]
+    return [name if names.count(name) == 1 else "" for name in names]

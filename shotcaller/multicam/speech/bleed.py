@@ -15,6 +15,8 @@ from shotcaller.multicam.steps import STEP_RATE
 
 LEAST_SEPARATION_DB = 4.5
 """Bleed there and back. Two microphones closer than this are hearing one talker."""
+DISTANT_SEPARATION_DB = 14.0
+"""Below this, one step's levels no longer tell two talkers apart."""
 ASSUMED_BLEED_DB = -10.0
 ABOVE_NOISE_DB = 6.0
 BELOW_USUAL_DB = 24.0
@@ -31,31 +33,47 @@ class Calibration:
     noise_db: Floats
     usual_db: Floats
     """The level of its own talker."""
+    distant: Bools
+    """The microphones that hear each other's talkers nearly as well as their own."""
 
 
 def calibrate(levels: Levels) -> Calibration:
     noise, count = levels.noise_decibels, levels.decibels.shape[1]
     clear = _clear_steps(levels, noise)
     if len(clear) < 5:
-        return Calibration(ASSUMED_BLEED_DB * (1 - np.eye(count)), noise > np.inf, noise, noise)
+        none = np.zeros(count, bool)
+        return Calibration(ASSUMED_BLEED_DB * (1 - np.eye(count)), none, noise, noise, none)
     patterns = _patterns(clear, noise)
     talks = np.isin(np.arange(count), list(patterns))
     nearest = _nearest(clear, patterns)
-    # What each microphone hears of a talker who is not its own stands in for its gain.
-    gains = np.median(list(patterns.values()), axis=0)
-    bleed = gains - gains[:, None] + ASSUMED_BLEED_DB * (1 - np.eye(count))
-    usual = np.median(clear, axis=0)
+    bleed, usual = np.zeros((count, count)), np.median(clear, axis=0)
     for own, pattern in patterns.items():
         bleed[own] = pattern - pattern[own]
         if (nearest == own).any():
             usual[own] = np.median(clear[nearest == own, own])
+    separations = -(bleed + bleed.T)
+    close = np.outer(talks, talks) & ~np.eye(count, dtype=bool)
+    close &= separations < DISTANT_SEPARATION_DB
+    # Someone who hardly speaks leaves no pattern, and is taken to be placed like the rest.
+    assumed = -float(np.median(separations[close])) / 2 if close.any() else ASSUMED_BLEED_DB
+    gains = _gains(patterns, assumed)
     for quiet in np.flatnonzero(~talks):
-        bleed[quiet, talks] = 2 * ASSUMED_BLEED_DB - bleed[talks, quiet]
-    return Calibration(bleed, talks, noise, usual)
+        bleed[quiet] = gains - gains[quiet] + assumed * (np.arange(count) != quiet)
+    return Calibration(bleed, talks, noise, usual, close.any(axis=1) | (~talks & close.any()))
+
+
+def _gains(patterns: dict[int, Floats], bleed_db: float) -> Floats:
+    """What each microphone hears of the talkers who are not its own stands in for its gain."""
+    far = np.array(list(patterns.values()))
+    far[np.arange(len(far)), list(patterns)] += bleed_db
+    return np.asarray(np.median(_centred(far), axis=0))
 
 
 def own_sound(levels: Levels, calibration: Calibration) -> Bools:
-    """Where a microphone is louder than bleed and echo can explain. It never looks ahead."""
+    """Where a microphone is louder than bleed and echo can explain. It never looks ahead.
+
+    Distant microphones are not told from each other here.
+    """
     decibels = levels.decibels
     decay = np.arange(len(decibels))[:, None] * (ECHO_DECAY_DB_PER_SECOND / STEP_RATE)
     ringing = np.maximum.accumulate(decibels + decay, axis=0) - decay
@@ -65,6 +83,7 @@ def own_sound(levels: Levels, calibration: Calibration) -> Bools:
     bleed = calibration.bleed_db
     margins = np.clip(-(bleed + bleed.T) / 3, LEAST_SEPARATION_DB / 2, 7)
     np.fill_diagonal(margins, -np.inf)
+    margins[np.ix_(calibration.distant, calibration.distant)] = -np.inf
     for other in range(decibels.shape[1]):
         own &= decibels > ringing[:, other, None] + bleed[other] + margins[other]
     return own

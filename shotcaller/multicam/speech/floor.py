@@ -9,6 +9,8 @@ LONGEST_PAUSE_SECONDS = 1.0
 SHORTEST_TURN_SECONDS = 1.4
 # A string of "yeah"s lasts as long as a sentence, but none of them does.
 SHORTEST_PHRASE_SECONDS = 0.9
+LONGEST_INTERJECTION_SECONDS = 3.0
+INTERJECTION_MARGIN_SECONDS = 0.8
 ONLINE_WINDOW_SECONDS = 1.0
 ONLINE_SPEECH_SECONDS = 0.7
 
@@ -18,7 +20,20 @@ def floor_holders(speech: Bools, *, online: bool = False) -> Bools:
     floor = np.zeros_like(speech)
     for person, spoken in enumerate(speech.T):
         floor[:, person] = _turns_so_far(spoken) if online else _turns(spoken)
-    return floor
+    return floor if online else _without_interjections(floor, speech)
+
+
+def _without_interjections(floor: Bools, speech: Bools) -> Bools:
+    """A short sound is no turn if someone else talks before it, through it and after it."""
+    kept, margin = floor.copy(), steps(INTERJECTION_MARGIN_SECONDS)
+    for person, holds in enumerate(floor.T):
+        for start, end in spans(holds):
+            if end - start <= steps(LONGEST_INTERJECTION_SECONDS):
+                around = floor[max(start - margin, 0)] & floor[min(end + margin, len(floor) - 1)]
+                # A loud laugh hides much of the talk under it.
+                through = speech[start:end].mean(axis=0) > 0.35
+                kept[start:end, person] = not np.delete(around & through, person).any()
+    return kept
 
 
 def _turns(spoken: Bools) -> Bools:

@@ -13,16 +13,13 @@ from shotcaller.media.probe import Media
 from shotcaller.multicam.listening import RATE
 from shotcaller.multicam.setup.room import Timing
 from shotcaller.multicam.sync.by_sound import place_by_sound
-from shotcaller.multicam.sync.matching import Match
 from shotcaller.multicam.sync.onsets import Line
+from shotcaller.multicam.sync.recorders import merged, recorders
 from shotcaller.progress import Progress
 from shotcaller.timeline.plan import Placement
 from shotcaller.timeline.timecode import Timecode
 
 DAY_SECONDS = 24 * 3600
-SAME_RECORDER_SECONDS = 0.025
-"""Microphones of one length that match this closely are one recorder's tracks, and differ only by
-the time that sound takes to cross the table."""
 LONGEST_TIMECODE_GAP_SECONDS = 600.0
 """A timecode further than this from all the other footage is taken to be unset."""
 
@@ -64,9 +61,7 @@ def place(
     }
     placed = {path: [piece] for path, piece in fixed.items()}
     if heard.keys() - fixed.keys() and (not fixed or heard.keys() & fixed.keys()):
-        lines = {path: _line(piece) for path, piece in fixed.items() if path in heard}
-        found = place_by_sound(heard, lines, progress)
-        placed = _from_matches(found, files, microphones, has_reference=not lines) | placed
+        placed = _by_sound(files, heard, microphones, fixed, progress) | placed
     if not placed:
         placed[order[0]] = [Piece(0, 0, 0, files[order[0]].duration, "reference")]
     _add_by_timecode(placed, {path: files[path] for path in order if path not in given})
@@ -89,41 +84,34 @@ def _moved(pieces: list[Piece], seconds: float) -> list[Piece]:
     return [replace(piece, offset=piece.offset + seconds) for piece in pieces]
 
 
-def _from_matches(
-    found: Mapping[Path, list[Match]],
+def _by_sound(
     files: Mapping[Path, Media],
+    bands: Mapping[Path, Bytes],
     microphones: Collection[Path],
-    has_reference: bool,
+    fixed: Mapping[Path, Piece],
+    progress: Progress,
 ) -> dict[Path, list[Piece]]:
+    free = [path for path in bands if path in microphones and path not in fixed]
+    tracks = {group[0]: group for group in recorders(free, files, bands)}
+    tracks = {
+        path: tracks.get(path, [path]) for path in bands if path in tracks or path not in free
+    }
+    lines = {path: _line(piece) for path, piece in fixed.items() if path in bands}
+    found = place_by_sound({path: merged(tracks[path], bands) for path in tracks}, lines, progress)
     placed: dict[Path, list[Piece]] = {}
-    for path, matches in found.items():
-        pieces = [
-            Piece(
-                offset=match.line.shift / RATE,
-                drift_ppm=(1 / (1 + match.line.slope) - 1) * 1e6,
-                start=match.start / RATE,
-                end=min(match.stop / RATE, files[path].duration),
-                placed_by="reference" if has_reference and not placed else "sound",
-            )
-            for match in matches
-        ]
-        for other in placed:
-            if path in microphones and other in microphones and _together(pieces, placed[other]):
-                pieces = [replace(placed[other][0], placed_by="sound")]
-        placed[path] = pieces
+    for first, matches in found.items():
+        for path in tracks[first]:
+            placed[path] = [
+                Piece(
+                    offset=match.line.shift / RATE,
+                    drift_ppm=(1 / (1 + match.line.slope) - 1) * 1e6,
+                    start=match.start / RATE,
+                    end=min(match.stop / RATE, files[path].duration),
+                    placed_by="sound" if lines or placed else "reference",
+                )
+                for match in matches
+            ]
     return placed
-
-
-def _together(one: list[Piece], other: list[Piece]) -> bool:
-    return (
-        len(one) == len(other) == 1
-        and abs(one[0].end - other[0].end) < 1e-3
-        and all(
-            abs(one[0].recording_seconds(own) - other[0].recording_seconds(own))
-            < SAME_RECORDER_SECONDS
-            for own in (0, one[0].end)
-        )
-    )
 
 
 def _add_by_timecode(placed: dict[Path, list[Piece]], files: Mapping[Path, Media]) -> None:

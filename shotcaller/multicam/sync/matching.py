@@ -116,12 +116,9 @@ def _by_window(values: Floats) -> Floats:
 
 
 def _sounding(energy: Floats) -> Bools:
-    sounding: Bools = (
-        energy > 0.25 * np.percentile(energy[energy > 1e-3], 90)
-        if (energy > 1e-3).any()
-        else energy > 1
-    )
-    return sounding
+    """Judged by the very busiest windows, since a track may be silent nearly all the time."""
+    heard = energy[energy > 1e-3]
+    return np.asarray(energy > (0.25 * np.percentile(heard, 98) if len(heard) else np.inf))
 
 
 def _significant(products: Floats) -> bool:
