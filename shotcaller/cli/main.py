@@ -16,6 +16,8 @@ from shotcaller.cli import (
     export,
     models,
     pilot_model,
+    serve,
+    worker,
 )
 
 app = typer.Typer(
@@ -30,6 +32,8 @@ train = typer.Typer(help="Train one of Shotcaller's own models.", no_args_is_hel
 evaluate = typer.Typer(help="Score a director against labels.", no_args_is_help=True)
 
 for command in (
+    serve.serve,
+    worker.worker,
     editing.pilot,
     cut.cut,
     editing.replan,
@@ -40,6 +44,7 @@ for command in (
     models.models,
     backup.backup,
     backup.restore,
+    serve.password,
 ):
     app.command()(command)
 train.command("pilot")(pilot_model.train)

@@ -5,6 +5,10 @@ class RefusalError(Exception):
     status = 409
     code = "conflict"
 
+    def __init__(self, message: str, headers: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.headers = headers or {}
+
 
 class TooLargeError(RefusalError):
     status = 413

@@ -17,6 +17,7 @@ REDIS_URL = _given.redis_url
 LARGEST_FILE_BYTES = int(_given.largest_file)
 TEAM_STORAGE_BYTES = int(_given.team_storage)
 REQUESTS_PER_MINUTE = _given.requests_per_minute
+LEASE = timedelta(seconds=_given.lease_seconds)
 PRIVATE_WEBHOOKS = _given.private_webhooks
 METRICS_TOKEN = _given.metrics_token
 
@@ -54,6 +55,8 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "shotcaller_web.serving.middleware.recording",
+    "shotcaller_web.serving.middleware.finishing",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -61,6 +64,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "shotcaller_web.serving.middleware.EntryLimit",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -142,6 +146,47 @@ AXES_USERNAME_CALLABLE = "shotcaller_web.accounts.people.attempted_email"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
+
+CACHES = {
+    name: {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": name,
+        "OPTIONS": {"MAX_ENTRIES": most},
+    }
+    for name, most in {"default": 50_000, "downloads": 64}.items()
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "shotcaller_web.api.authentication.ByToken",
+        "shotcaller_web.api.authentication.BySession",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["shotcaller_web.api.authentication.IsKnown"],
+    "DEFAULT_THROTTLE_CLASSES": ["shotcaller_web.api.authentication.RateLimit"],
+    "DEFAULT_PARSER_CLASSES": ["shotcaller_web.api.bodies.TextOnlyParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "shotcaller_web.api.bodies.AlwaysJson",
+    "DEFAULT_PAGINATION_CLASS": "shotcaller_web.api.bodies.Pages",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "shotcaller_web.api.schema.Schema",
+    "EXCEPTION_HANDLER": "shotcaller_web.api.errors.error_response",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Shotcaller",
+    "DESCRIPTION": "Upload footage, start a job, and fetch the edit.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
 
 LOGGING = {
     "version": 1,

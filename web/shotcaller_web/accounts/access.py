@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from shotcaller_web.accounts.models import Role, TeamRow, User
+from shotcaller_web.accounts.models import Membership, Role, TeamRow, User
 
 Owned = TypeVar("Owned", bound=TeamRow)
 
@@ -20,6 +20,7 @@ class Access:
     user_id: UUID
     roles: Mapping[UUID, str]
     """By team."""
+    by_token: bool = False
 
     @classmethod
     def of(cls, user: User) -> "Access":
@@ -37,6 +38,15 @@ class Access:
             raise Http404
         if not self.allows(team_id, least):
             raise PermissionDenied(f"This needs the role of {least.value} in the team.")
+
+    def require_person(self) -> None:
+        """A token that leaks must not be able to outlive its revocation, or widen its reach."""
+        if self.by_token:
+            raise PermissionDenied("A token cannot do this. Sign in.")
+
+    def require_self_or_owner(self, member: Membership) -> None:
+        if self.by_token or member.user_id != self.user_id:
+            self.require(member.team_id, Role.OWNER)
 
     def visible(self, rows: QuerySet[Owned], least: Role = Role.VIEWER) -> QuerySet[Owned]:
         return rows.filter(team_id__in=self.teams(least))

@@ -1,15 +1,18 @@
 """Making accounts: the first by the set-up link, the others by invitation."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 
+from axes.utils import reset
 from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from shotcaller.errors import InputError
 from shotcaller_web.accounts.models import Invitation, Membership, Role, User
 from shotcaller_web.accounts.secrets import digest_of, new_secret
 from shotcaller_web.accounts.teams import create_team
@@ -24,6 +27,19 @@ def new_user(email: str, name: str, password: str) -> User:
     validate_password(password, user)
     user.set_password(password)
     return user
+
+
+def reset_password(email: str, ask: Callable[[], str]) -> None:
+    """For the server's operator. It also lifts a lock-out."""
+    if not (user := User.objects.filter(email=User.normalize_username(email)).first()):
+        raise InputError(f"{email}: there is no such user")
+    try:
+        validate_password(password := ask(), user)
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages)) from error
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    reset(username=user.email)
 
 
 def attempted_email(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:

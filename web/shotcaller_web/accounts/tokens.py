@@ -36,7 +36,7 @@ def access_by_token(secret: str) -> Access | None:
         if expires_at is None or now < expires_at:
             if last_used_at is None or now - last_used_at > USE_RECORDED_EVERY:
                 tokens.update(last_used_at=now)
-            return Access(user, {team: _lesser(role, member_role)})
+            return Access(user, {team: _lesser(role, member_role)}, by_token=True)
     return None
 
 

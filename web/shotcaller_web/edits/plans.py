@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from uuid import UUID
 
-from shotcaller.errors import InputError
+from pydantic import ValidationError
+
+from shotcaller.errors import InputError, first_problem
 from shotcaller.timeline.plan import Plan
 from shotcaller_web.edits.models import Version
 from shotcaller_web.footage.models import Footage
@@ -17,9 +19,20 @@ def stored_plan(version: Version) -> Plan:
     return Plan.model_validate_json(version.plan)
 
 
+def received_plan(document: object, project_id: UUID) -> Plan:
+    """A client's plan, if it is valid and fits the project's footage."""
+    try:
+        plan = Plan.model_validate(document)
+    except ValidationError as error:
+        raise InputError(f"plan: {first_problem(error)}") from error
+    footage_in(plan, project_id)
+    return plan
+
+
 def footage_in(plan: Plan, project_id: UUID) -> dict[str, Footage]:
     """By source id, for a plan in the stored form."""
-    ready = Footage.objects.filter(project_id=project_id, state=Footage.State.READY)
+    paths = {str(source.path) for source in plan.sources}
+    ready = Footage.objects.filter(project_id=project_id, state=Footage.State.READY, path__in=paths)
     known = {Path(footage.path): footage for footage in ready}
     for source in plan.sources:
         if source.path not in known:

@@ -1,7 +1,7 @@
 """Making edits and adding versions, from plans in the stored form."""
 
 import hashlib
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db import transaction
 
@@ -14,8 +14,12 @@ from shotcaller_web.refusals import RefusalError
 
 
 @transaction.atomic
-def create_edit(project: Project, name: str, plan: Plan, user_id: UUID | None) -> Version:
+def create_edit(
+    project: Project, name: str, plan: Plan, user_id: UUID | None, edit_id: UUID | None = None
+) -> Version:
+    """A job chooses `edit_id` early, so that it can store the edit's files before its row."""
     edit = Edit.objects.create(
+        id=edit_id or uuid4(),
         team_id=project.team_id,
         project=project,
         name=name,

@@ -11,6 +11,8 @@ TRANSFER = TransferConfig(max_concurrency=4)
 
 
 class BucketStorage(S3Storage):  # type: ignore[misc]
+    is_local = False
+
     def put(self, key: str, source: Path) -> None:
         self.bucket.upload_file(str(source), key, Config=TRANSFER)
         source.unlink()
@@ -36,3 +38,6 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
 
     def remove_folder(self, folder: str) -> None:
         self.bucket.objects.filter(Prefix=f"{folder}/").delete()
+
+    def check(self) -> None:
+        self.connection.meta.client.head_bucket(Bucket=self.bucket_name)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Protocol
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from shotcaller_web.files.models import Discard
@@ -19,17 +20,24 @@ class HasFolder(Protocol):
 
 
 def discard(folder: str) -> None:
-    Discard.objects.create(folder=folder)
-    transaction.on_commit(lambda: store().remove_folder(folder), robust=True)
+    row = Discard.objects.create(folder=folder)
+    transaction.on_commit(lambda: _empty(row), robust=True)
 
 
-def discard_folder_of(instance: HasFolder, **_: object) -> None:
+def discard_folder_of(instance: HasFolder, origin: object, **_: object) -> None:
     """A receiver of `post_delete`, which cascades send too."""
-    discard(instance.folder)
+    is_within_origin = instance.folder.startswith(f"{getattr(origin, 'folder', '')}/")
+    if not is_within_origin:
+        discard(instance.folder)
 
 
 def remove_discarded() -> None:
-    for row in Discard.objects.all():
-        store().remove_folder(row.folder)
-        if row.created_at < timezone.now() - LATE_WRITES:
-            row.delete()
+    is_old = Q(created_at__lt=timezone.now() - LATE_WRITES)
+    for row in Discard.objects.filter(is_old | Q(emptied=False)):
+        _empty(row)
+        Discard.objects.filter(is_old, id=row.id).delete()
+
+
+def _empty(row: Discard) -> None:
+    store().remove_folder(row.folder)
+    Discard.objects.filter(id=row.id).update(emptied=True)

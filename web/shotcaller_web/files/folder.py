@@ -23,6 +23,8 @@ class _Head(io.FileIO):
 
 
 class FolderStorage(FileSystemStorage):
+    is_local = True
+
     def put(self, key: str, source: Path) -> None:
         target = Path(self.path(key))
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -48,3 +50,7 @@ class FolderStorage(FileSystemStorage):
     def remove_folder(self, folder: str) -> None:
         with suppress(FileNotFoundError):
             shutil.rmtree(self.path(folder))
+
+    def check(self) -> None:
+        Path(self.location).mkdir(mode=0o700, exist_ok=True)
+        tempfile.TemporaryFile(dir=self.location).close()

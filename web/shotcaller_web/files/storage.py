@@ -7,6 +7,8 @@ from django.core.files.storage import storages
 
 
 class Store(Protocol):
+    is_local: bool
+
     def put(self, key: str, source: Path) -> None:
         """Move a local file in. It appears whole or not at all."""
 
@@ -20,6 +22,9 @@ class Store(Protocol):
         """Of all the files below a folder, at any depth. The folder `""` holds everything."""
 
     def remove_folder(self, folder: str) -> None: ...
+
+    def check(self) -> None:
+        """Raises if files could not be stored now."""
 
     def size(self, name: str) -> int:
         """Raises FileNotFoundError."""

@@ -1,6 +1,8 @@
 """Making a job, once whatever can be seen to be wrong with it has been refused."""
 
-from collections.abc import Mapping, Sequence
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from uuid import UUID
 
@@ -55,6 +57,23 @@ def create_job(
     job.footage.set(footage)
     queue(job)
     return job
+
+
+@transaction.atomic
+def create_once(
+    team_id: UUID, key: str, request: object, create: Callable[[], Job]
+) -> tuple[Job, bool]:
+    """The job that was first made under this key, and whether that was just now."""
+    digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
+    lock_team(team_id)
+    if key and (earlier := Job.objects.filter(team_id=team_id, idempotency_key=key).first()):
+        if earlier.request_digest != digest:
+            raise RefusalError("This Idempotency-Key was used for a different request.")
+        return earlier, False
+    job = create()
+    job.idempotency_key, job.request_digest = key, digest
+    job.save(update_fields=["idempotency_key", "request_digest"])
+    return job, True
 
 
 def _checked(kind: str, options: Mapping[str, object], footage: Sequence[Footage]) -> Options:

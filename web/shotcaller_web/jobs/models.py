@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models.signals import post_delete
 from django.utils import timezone
 
+from shotcaller_web.accounts.models import Team
 from shotcaller_web.edits.models import Edit, Version
 from shotcaller_web.files.discarding import discard_folder_of
 from shotcaller_web.footage.models import Footage
@@ -82,6 +83,7 @@ class Task(models.Model):
 
     class Queue(models.TextChoices):
         QUICK = "quick"
+        PREPARE = "prepare"
         OBSERVE = "observe"
         RENDER = "render"
 
@@ -95,11 +97,15 @@ class Task(models.Model):
     arguments = models.JSONField(default=dict)
     result = models.JSONField(null=True)
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
-    attempt = models.PositiveIntegerField(default=0)
+    label = models.CharField(max_length=100, default="Starting", help_text="The job's `stage`.")
+    urgent = models.BooleanField(default=False, help_text="It goes before its team's other tasks.")
+    attempt = models.PositiveIntegerField(default=0, help_text="Only the latest may publish.")
+    losses = models.PositiveIntegerField(default=0, help_text="Attempts whose worker died.")
+    delays = models.PositiveIntegerField(default=0, help_text="Attempts that found a service away.")
     worker = models.CharField(max_length=200, blank=True)
     available_at = models.DateTimeField(default=timezone.now)
     leased_until = models.DateTimeField(null=True)
-    weight = models.FloatField(default=1, help_text="Its share of the job's work.")
+    weight = models.FloatField(default=1, help_text="Roughly its seconds of work.")
     progress = models.FloatField(default=0)
 
     class Meta:
@@ -110,6 +116,25 @@ class Task(models.Model):
 
     def __str__(self) -> str:
         return f"{self.stage} {self.piece} of job {self.job_id}"
+
+
+class Turn(models.Model):
+    """When a team was last served from a queue. The one that has waited longest goes next."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    queue = models.CharField(max_length=16, choices=Task.Queue)
+    taken_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "queue"], name="one_turn_a_queue")]
+
+
+class Draft(models.Model):
+    """A stored folder that goes when its job's run ends, unless it has been published by then."""
+
+    folder = models.CharField(max_length=500, unique=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="drafts")
+    run = models.PositiveIntegerField()
 
 
 post_delete.connect(discard_folder_of, Job)

@@ -2,12 +2,31 @@
 
 import json
 from collections.abc import Mapping
+from uuid import UUID
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from shotcaller_web.jobs.models import Job
+from shotcaller_web.refusals import RefusalError
+from shotcaller_web.webhooks.addresses import checked_url
+from shotcaller_web.webhooks.delivering import new_signing_secret
 from shotcaller_web.webhooks.models import Delivery, Webhook
+
+MOST_WEBHOOKS = 10
+
+
+def add_webhook(team_id: UUID, url: str) -> Webhook:
+    checked_url(url)
+    if Webhook.objects.filter(team_id=team_id).count() >= MOST_WEBHOOKS:
+        raise RefusalError(f"A team has at most {MOST_WEBHOOKS} webhooks.")
+    return Webhook.objects.create(team_id=team_id, url=url, secret=new_signing_secret())
+
+
+def ping(webhook: Webhook) -> Delivery:
+    """One waits at a time, so that pings cannot flood a host."""
+    unsent = webhook.deliveries.filter(event="ping", attempts=0).first()
+    return unsent or _queue(webhook, "ping", {})
 
 
 def announce(job: Job) -> None:
@@ -22,10 +41,10 @@ def announce(job: Job) -> None:
             "edit": job.edit_id,
             "version": job.version.number if job.version else None,
         }
-        queue_delivery(webhook, f"job.{job.state}", data, job)
+        _queue(webhook, f"job.{job.state}", data, job)
 
 
-def queue_delivery(
+def _queue(
     webhook: Webhook, event: str, data: Mapping[str, object], job: Job | None = None
 ) -> Delivery:
     body = {"type": event, "timestamp": timezone.now(), "data": data}

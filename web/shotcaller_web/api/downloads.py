@@ -1,0 +1,46 @@
+"""A version's plan, in any format."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+
+from shotcaller_web.accounts.models import Role
+from shotcaller_web.api.base import View
+from shotcaller_web.edits.downloads import CONTENT_TYPES, FORMATS, Download
+from shotcaller_web.edits.models import Version
+from shotcaller_web.files.responses import REVALIDATE, attachment, not_modified
+
+
+@extend_schema(
+    parameters=[
+        OpenApiParameter("suffix", str, "path", enum=FORMATS),
+        OpenApiParameter("media_root", str, description="The footage's folder on your machine."),
+        OpenApiParameter("If-None-Match", str, "header", description="An earlier answer's ETag."),
+    ],
+    responses={(200, "*/*"): OpenApiTypes.BINARY, 304: None},
+)
+class PlanFile(View):
+    def get(
+        self, request: Request, id: UUID, suffix: str, number: int | None = None
+    ) -> HttpResponse:
+        """The plan as JSON, EDL, Final Cut 7 XML, FCPXML or OTIO, or a 360° edit's path as CSV.
+
+        An EDL holds 999 events, so a longer one comes as a ZIP of its parts.
+        """
+        if suffix not in FORMATS:
+            raise Http404
+        versions = Version.objects.select_related("edit").filter(edit_id=id)
+        version = versions.get(number=number) if number is not None else versions.latest("number")
+        self.access.require(version.team_id, Role.VIEWER)
+        media_root = request.query_params.get("media_root") or None
+        download = Download(version, version.edit.name, suffix, media_root)
+        headers = {"ETag": download.etag, "Cache-Control": REVALIDATE}
+        if unchanged := not_modified(request, headers):
+            return unchanged
+        content, suffix = download.content()
+        headers["Content-Disposition"] = attachment(download.name(suffix))
+        headers["Shotcaller-Version"] = str(version.number)
+        return HttpResponse(content, CONTENT_TYPES[suffix], headers=headers)

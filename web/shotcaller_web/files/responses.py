@@ -1,0 +1,86 @@
+"""A stored file as an HTTP response, whole or in part."""
+
+import hashlib
+import re
+from pathlib import PurePosixPath
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django.utils.http import content_disposition_header
+
+from shotcaller_web.files.storage import store
+from shotcaller_web.refusals import RefusalError
+
+SHOWN_TYPES = {
+    ".mp4": "video/mp4",
+    ".m4a": "audio/mp4",
+    ".jpg": "image/jpeg",
+    ".png": "image/png",
+}
+LONGEST_PLAYED_RANGE = 8 * 2**20
+"""A player asks for all that follows, and then stops reading. From S3, that would hold a thread."""
+REVALIDATE = "private, no-cache"
+
+
+class BeyondTheEndError(RefusalError):
+    status = 416
+    code = "range_not_satisfiable"
+
+
+def file_response(request: HttpRequest, key: str, save_as: str | None = None) -> HttpResponseBase:
+    try:
+        size = store().size(key)
+    except FileNotFoundError as error:
+        raise Http404 from error
+    etag = f'"{hashlib.sha256(f"{key} {size}".encode()).hexdigest()[:32]}"'
+    headers = {"ETag": etag, "Accept-Ranges": "bytes", "Cache-Control": REVALIDATE}
+    if unchanged := not_modified(request, headers):
+        return unchanged
+    asked = (
+        request.headers.get("Range", "") if request.headers.get("If-Range", etag) == etag else ""
+    )
+    part = _range(asked, size)
+    if part and not save_as and asked.endswith("-") and not store().is_local:
+        part = part[:LONGEST_PLAYED_RANGE]
+    sent = part or range(size)
+    response: HttpResponseBase = HttpResponse()
+    if request.method != "HEAD":
+        response = FileResponse(store().read_range(key, sent.start, sent.stop))
+        response.block_size = 2**18
+    if part:
+        response.status_code = 206
+        headers["Content-Range"] = f"bytes {part.start}-{part[-1]}/{size}"
+    suffix = PurePosixPath(key).suffix.lower()
+    headers |= {
+        "Content-Length": str(len(sent)),
+        "Content-Type": SHOWN_TYPES.get(suffix, "application/octet-stream"),
+        "Content-Disposition": attachment(save_as) if save_as else "inline",
+    }
+    for name, value in headers.items():
+        response[name] = value
+    return response
+
+
+def not_modified(request: HttpRequest, headers: dict[str, str]) -> HttpResponse | None:
+    """The answer to a conditional request whose condition, on the ETag in `headers`, ends it."""
+    whole = HttpResponse(headers=headers)
+    answer = get_conditional_response(request, etag=headers["ETag"], response=whole)
+    return None if answer is whole else answer
+
+
+def attachment(name: str) -> str:
+    return content_disposition_header(True, name) or "attachment"
+
+
+def _range(header: str, size: int) -> range | None:
+    """HTTP lets a server ignore what it cannot read, and a list of several ranges."""
+    if not (found := re.fullmatch(r"bytes=([0-9]{0,19})-([0-9]{0,19})", header)):
+        return None
+    first, last = found.groups()
+    if not (first or last) or (first and last and int(last) < int(first)):
+        return None
+    start = int(first) if first else max(size - int(last), 0)
+    if start >= size:
+        message = f"The file has {size} bytes."
+        raise BeyondTheEndError(message, headers={"Content-Range": f"bytes */{size}"})
+    return range(start, min(int(last) + 1, size) if first and last else size)
