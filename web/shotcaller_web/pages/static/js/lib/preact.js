@@ -1,0 +1,7 @@
+// Preact's hooks import it by a bare name, which would need an inline import map. So app.html
+// loads the builds that set globals, and every module takes them from here.
+import htm from "../../vendor/htm/htm.module.js";
+
+export const { h, render, Fragment } = window.preact;
+export const { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } = window.preactHooks;
+export const html = htm.bind(h);

@@ -1,0 +1,32 @@
+// The project's finished edits.
+import { local } from "../lib/api.js";
+import { clock, count, dotted, when } from "../lib/format.js";
+import { useSeen } from "../lib/hooks.js";
+import { links } from "../lib/page.js";
+import { html } from "../lib/preact.js";
+import { KINDS } from "../jobs/list.js";
+import { Icon } from "../ui/buttons.js";
+import { Empty } from "../ui/feedback.js";
+
+function EditTile({ edit }) {
+  const [ref, seen] = useSeen();
+  const { video_url, duration, shot_count, number, created_at } = edit.latest;
+  return html`
+    <a class="tile" ref=${ref} href=${links.edit(edit.id)}>
+      <div class="picture">
+        ${seen && video_url
+          ? html`<video muted preload="metadata" tabindex="-1" aria-hidden="true" src="${local(video_url)}#t=${duration / 3}" />`
+          : html`<${Icon} name="cut" />`}
+        <span class="stamp">${clock(duration)}</span>
+      </div>
+      <div class="tile-text">
+        <h3 class="clip" title=${edit.name}>${edit.name}</h3>
+        <p class="muted small">${dotted(KINDS[edit.kind], count(shot_count, "shot"))}</p>
+        <p class="faint small">${dotted(`Version ${number}`, when(created_at))}</p>
+      </div>
+    </a>`;
+}
+
+export const EditList = ({ edits }) => edits.length
+  ? html`<div class="edits">${edits.map((edit) => html`<${EditTile} key=${edit.id} edit=${edit} />`)}</div>`
+  : html`<${Empty} icon="cut" title="No edits yet">A finished edit appears here, to play and to download.<//>`;
