@@ -79,6 +79,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "shotcaller_web.pages.shell.context",
             ]
         },
     }
@@ -146,6 +147,7 @@ AXES_USERNAME_CALLABLE = "shotcaller_web.accounts.people.attempted_email"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "pages/locked_out.html"
 
 CACHES = {
     name: {
