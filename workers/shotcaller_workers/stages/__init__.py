@@ -1,0 +1,1 @@
+"""What each kind of job does. A stage is short, and safe to repeat."""

@@ -1,0 +1,165 @@
+"""Review proxies and filmstrips, made by the system's FFmpeg in a process of its own."""
+
+import errno
+import logging
+import math
+import os
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import ffmpeg
+
+from shotcaller.errors import InputError
+from shotcaller.media.colour import BT709, HLG, PQ
+from shotcaller.media.containers import CONTAINERS
+from shotcaller.media.frames import UPRIGHT_FILTERS
+from shotcaller.media.probe import Media, Picture
+from shotcaller.timeline.rates import frame_at
+
+FLAT_PIXELS = 960 * 540
+PANORAMA_PIXELS = 1440 * 720
+KEYFRAME_SECONDS = 0.5
+"""A browser decodes up to this much after a seek."""
+FILMSTRIP_FRAMES = 12
+FILMSTRIP_PIXELS = 320 * 180
+ONLY_THE_FILE = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
+
+Stream = Any
+logger = logging.getLogger(__name__)
+
+
+def write_proxy(
+    media: Media, target: Path, report: Callable[[float], None], *, panorama: bool
+) -> None:
+    """Frame N of it is the frame that the renderer takes for N, and its sound starts with it."""
+    source = ffmpeg.input(f"file:{media.path}", noautorotate=None, reinit_filter=0, **ONLY_THE_FILE)
+    streams: list[Stream] = []
+    options: dict[str, object] = {"movflags": "+faststart", "map_metadata": -1, "map_chapters": -1}
+    if picture := media.video:
+        pixels = PANORAMA_PIXELS if panorama else FLAT_PIXELS
+        timed = _on_the_clock(source[str(picture.stream)], media)
+        streams.append(_for_a_browser(timed, picture, _fitted(picture, pixels)))
+        options |= _picture_options(picture)
+    if media.sounds:
+        streams.append(_sound(source, media))
+        options |= {"c:a": "aac", "b:a": "96k", "aac_coder": "fast"}
+    command = ffmpeg.output(*streams, f"file:{target}", **options).global_args("-copyts")
+    _run(command, media, target, report)
+
+
+def write_filmstrip(proxy: Media, target: Path) -> None:
+    """One row of pictures, each from the middle of its share of the file."""
+    width, height = _fitted(proxy.picture, FILMSTRIP_PIXELS)
+    last = max(proxy.duration - 1.5 / proxy.picture.rate, 0)
+    times = [(index + 0.5) / FILMSTRIP_FRAMES * last for index in range(FILMSTRIP_FRAMES)]
+    # The nudge keeps equal times apart, since ffmpeg-python merges equal inputs.
+    tiles = [
+        ffmpeg.input(f"file:{proxy.path}", ss=f"{at:.6f}", t=1 + index, threads=1, **ONLY_THE_FILE)
+        .video.filter("trim", end_frame=1)
+        .filter("setpts", 0)
+        .filter("scale", width, height, out_color_matrix="bt601", out_range="pc")
+        for index, at in enumerate(times)
+    ]
+    row = ffmpeg.filter(tiles, "hstack", inputs=len(tiles))
+    options = {"frames:v": 1, "q:v": 4, "update": 1, "pix_fmt": "yuvj420p"}
+    _run(row.output(f"file:{target}", **options), proxy, target, lambda _: None)
+
+
+def _on_the_clock(stream: Stream, media: Media) -> Stream:
+    """As `FrameReader.at` does, take the last frame that starts by 0.499 of a frame after N."""
+    picture = media.picture
+    if picture.interlaced:
+        stream = stream.filter("bwdif", mode="send_frame")
+    shift_seconds = 0.001 / picture.rate - media.start_seconds
+    return (
+        stream.filter("settb", "1/10000000")
+        .filter("setpts", f"PTS+({round(shift_seconds * 10**7)})")
+        .filter("fps", fps=str(picture.rate), start_time=0, round="near")
+        .filter("tpad", stop=math.ceil(2 * picture.rate), stop_mode="clone")
+        .filter("trim", end_frame=max(frame_at(media.duration, picture.rate), 1))
+    )
+
+
+def _for_a_browser(stream: Stream, picture: Picture, size: tuple[int, int]) -> Stream:
+    """Upright, with square pixels, in 8-bit limited-range BT.709. It is made small first."""
+    colour, stored = picture.colour, size[::-1] if picture.rotation % 180 else size
+    levels = {"in_range": "pc" if colour.full_range else "tv", "out_range": "tv"}
+    stream = stream.filter("scale", *stored, flags="bilinear", **levels)
+    if colour.is_wide or colour.effective_matrix != BT709:
+        stream = _as_bt709(stream, picture)
+    stream = stream.filter("format", "yuv420p")
+    for name, argument in UPRIGHT_FILTERS[picture.rotation]:
+        stream = stream.filter(name, *filter(None, [argument]))
+    # A rotation or a sphere's tag that came along would make a player turn the picture again.
+    return stream.filter("setsar", 1).filter("sidedata", mode="delete")
+
+
+def _as_bt709(stream: Stream, picture: Picture) -> Stream:
+    colour = picture.colour
+    given = {"min": colour.effective_matrix, "rin": "tv", "pin": BT709, "tin": BT709}
+    if colour.is_wide:
+        given |= {
+            "pin": "bt2020",
+            "tin": colour.transfer if colour.transfer in (PQ, HLG) else BT709,
+        }
+    if colour.transfer not in (PQ, HLG):
+        return stream.filter("zscale", **given, p=BT709, t=BT709, m=BT709, r="tv")
+    return (
+        stream.filter("zscale", **given, t="linear", p=BT709, npl=203)
+        .filter("format", "gbrpf32le")
+        .filter("tonemap", "mobius", desat=0, peak=5)
+        .filter("zscale", t=BT709, m=BT709, r="tv")
+    )
+
+
+def _picture_options(picture: Picture) -> dict[str, object]:
+    keyframes = max(round(KEYFRAME_SECONDS * picture.rate), 1)
+    tags = dict.fromkeys(("colorspace", "color_primaries", "color_trc"), "bt709")
+    return {"c:v": "libx264", "preset": "ultrafast", "crf": 26, "g": keyframes, **tags} | {
+        "x264-params": "cabac=1:deblock=0,0",
+        "color_range": "tv",
+        "r": str(picture.rate),
+    }
+
+
+def _sound(source: Stream, media: Media) -> Stream:
+    first = media.sounds[0]
+    stream = source[str(first.stream)].filter("asetpts", f"PTS-({media.start_seconds:f})/TB")
+    if first.channels > 2:
+        # A recorder's tracks have no layout to mix down by. Of a sound field, the first is all.
+        heard = 1 if media.video and first.channels == 4 else first.channels
+        stream = stream.filter("pan", "mono|c0<" + "+".join(f"c{n}" for n in range(heard)))
+    steady = {"async": 1, "first_pts": 0, "min_hard_comp": 0.02}
+    return stream.filter("aresample", 48_000, **steady).filter("atrim", end=media.duration)
+
+
+def _fitted(picture: Picture, pixels: int) -> tuple[int, int]:
+    """The upright picture's shape in even square pixels, and never enlarged."""
+    height = min(math.sqrt(pixels / picture.aspect), picture.height)
+    return max(2 * round(height * picture.aspect / 2), 2), max(2 * round(height / 2), 2)
+
+
+def _run(command: Stream, media: Media, target: Path, report: Callable[[float], None]) -> None:
+    quiet = ("-nostdin", "-loglevel", "error", "-progress", "pipe:1", "-stats_period", "0.25")
+    arguments = command.global_args(*quiet).overwrite_output().compile()
+    complaint, full = "", False
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(arguments, **pipes, text=True, errors="replace") as process:
+        try:
+            for line in process.stdout or ():
+                name, is_progress, value = line.strip().partition("=")
+                full |= os.strerror(errno.ENOSPC) in line
+                if not (is_progress and name.isidentifier()):
+                    complaint = (complaint + line)[-2000:]
+                elif name == "out_time_us":
+                    report(min(int(value) / 10**6 / media.duration, 1) if value.isdigit() else 0)
+        except BaseException:
+            process.kill()
+            raise
+    if full:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    if process.returncode or not target.exists():
+        logger.warning(f"FFmpeg ended with status {process.returncode}: {complaint}")
+        raise InputError(f"{media.path.name}: FFmpeg could not make a preview; it may be damaged")
