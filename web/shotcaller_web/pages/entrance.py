@@ -1,10 +1,10 @@
 """The ways in: the first account, an invitation, signing in, and passwords."""
 
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import LoginView, PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -25,10 +25,13 @@ class SignIn(LoginView):
     extra_context = {"has_users": lambda: User.objects.exists()}
 
 
-class ChangePassword(SuccessMessageMixin[PasswordChangeForm], PasswordChangeView):
+class ChangePassword(PasswordChangeView):
     template_name = "pages/password.html"
     success_url = reverse_lazy("account")
-    success_message = "Your password is changed, and your other browsers are signed out."
+
+    def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
+        messages.success(self.request, "Your password is changed. Other browsers are signed out.")
+        return super().form_valid(form)
 
 
 @login_not_required
