@@ -65,13 +65,13 @@ def plan_of(*footage, shots=2, **more):
 def make_edit(*footage, name="Episode", **more):
     plan = Plan.model_validate(plan_of(*footage, **more))
     version = create_edit(footage[0].project, name, plan, None)
-    version.video, version.video_bytes = put(f"{version.folder}/video.mp4"), len(BYTES)
-    version.overview = put(f"{version.folder}/overview.png")
+    version.video, version.video_bytes = put(f"{version.edit.folder}/video.mp4"), len(BYTES)
+    version.overview = put(f"{version.edit.folder}/overview.png")
     version.save()
     return version.edit
 
 
-def begin(client, project, size=len(BYTES), name="clip.mp4"):
+def begin(client, project, size=1024, name="clip.mp4"):
     query = {"project": project.id, "filename": name}
     return client.post(f"{API}/uploads/", query_params=query, HTTP_UPLOAD_LENGTH=str(size))
 

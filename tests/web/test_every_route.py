@@ -35,6 +35,7 @@ SECRET = "Confidential"
 """In the name of everything that the team holds."""
 ANNOTATOR, VIEWER, EDITOR, OWNER = Role
 METHODS = "GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"
+WRITES = r'(INSERT INTO|UPDATE|DELETE FROM) "(?!django_session|axes_)(?!.*last_used_at" =)'
 
 # By route and method: the least role that may use it on the team's things.
 RULES = {
@@ -159,8 +160,7 @@ def attempts(client, method, route, world):
             cookies = client.cookies.output(header="", attrs=[], sep=";")
             with transaction.atomic(), CaptureQueriesContext(connection) as queries:
                 response = getattr(client, method.lower())(address, **options)
-                writes = r'(INSERT INTO|UPDATE|DELETE FROM) "(?!django_session|axes_)(?!.*last_used_at" =)'
-                wrote = any(re.match(writes, query["sql"]) for query in queries)
+                wrote = any(re.match(WRITES, query["sql"]) for query in queries)
                 transaction.set_rollback(True)
             client.cookies.load(cookies)
             yield response, f"{body(response)} {response.items()}".lower(), wrote

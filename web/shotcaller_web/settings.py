@@ -4,8 +4,12 @@ from datetime import timedelta
 from typing import Any
 
 import dj_database_url
+import django_stubs_ext
 
 from shotcaller_web.environment import read_environment
+
+# Lets annotations give type arguments to Django's classes.
+django_stubs_ext.monkeypatch()
 
 _given = read_environment()
 _origin = str(_given.url).removesuffix(_given.url.path or "") if _given.url else None

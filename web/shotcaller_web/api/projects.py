@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from shotcaller_web.accounts.models import Role
 from shotcaller_web.api.base import Form, Rows, team_field, valid
-from shotcaller_web.footage.deleting import remove_abandoned_uploads
+from shotcaller_web.footage.deleting import delete_whole
 from shotcaller_web.projects.models import Project
 
 
@@ -58,5 +58,4 @@ class Projects(Rows[Project], RetrieveModelMixin, DestroyModelMixin):
         return self.renamed(TitleSerializer)
 
     def perform_destroy(self, instance: Project) -> None:
-        super().perform_destroy(instance)
-        remove_abandoned_uploads()
+        delete_whole(instance)

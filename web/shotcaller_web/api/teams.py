@@ -18,6 +18,7 @@ from shotcaller_web.accounts import people, teams
 from shotcaller_web.accounts.models import Invitation, Membership, Role, Team, User
 from shotcaller_web.api.base import Form, Rows, View, link, team_field, valid
 from shotcaller_web.api.people import NameSerializer
+from shotcaller_web.footage.deleting import delete_whole
 from shotcaller_web.footage.quota import with_storage_used
 
 
@@ -86,6 +87,9 @@ class Teams(
         """Rename a team."""
         Team.objects.filter(id=self.get_object().id).update(**valid(NameSerializer, request.data))
         return self.retrieve(request)
+
+    def perform_destroy(self, instance: Team) -> None:
+        delete_whole(instance)
 
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):

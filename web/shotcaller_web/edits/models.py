@@ -46,9 +46,5 @@ class Version(TeamRow):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["edit", "number"], name="one_of_a_number")]
 
-    @property
-    def folder(self) -> str:
-        return f"{self.edit.folder}/{self.number}"
-
 
 post_delete.connect(discard_folder_of, Edit)

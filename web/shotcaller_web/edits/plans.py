@@ -13,6 +13,7 @@ from shotcaller.errors import InputError, first_problem
 from shotcaller.timeline.plan import Plan
 from shotcaller_web.edits.models import Version
 from shotcaller_web.footage.models import Footage
+from shotcaller_web.footage.probes import media_of
 
 
 def stored_plan(version: Version) -> Plan:
@@ -21,11 +22,23 @@ def stored_plan(version: Version) -> Plan:
 
 def received_plan(document: object, project_id: UUID) -> Plan:
     """A client's plan, if it is valid and fits the project's footage."""
+    from shotcaller.rendering.picture import Programme
+
     try:
         plan = Plan.model_validate(document)
     except ValidationError as error:
         raise InputError(f"plan: {first_problem(error)}") from error
-    footage_in(plan, project_id)
+    footage = footage_in(plan, project_id)
+    viewed = {pane.source for shot in plan.shots for pane in shot.all_panes if pane.view}
+    # Given the projection, the engine has no reason to open a file.
+    sources = [
+        source.model_copy(update={"projection": footage[source.id].projection or "flat"})
+        if source.projection is None and source.id in viewed
+        else source
+        for source in plan.sources
+    ]
+    plan = plan.model_copy(update={"sources": sources})
+    Programme(plan, {source: media_of(item, Path(item.path)) for source, item in footage.items()})
     return plan
 
 

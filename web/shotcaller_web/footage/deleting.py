@@ -3,12 +3,14 @@
 from django.db import transaction
 from django.utils import timezone
 
+from shotcaller_web.accounts.models import Team
 from shotcaller_web.accounts.teams import lock_team
 from shotcaller_web.edits.models import Edit
 from shotcaller_web.files.discarding import discard
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.uploads import IDLE_LIFE, partial_file, uploads_folder
 from shotcaller_web.jobs.models import Job
+from shotcaller_web.projects.models import Project
 
 
 @transaction.atomic
@@ -21,6 +23,13 @@ def delete_footage(footage: Footage) -> None:
     partial = partial_file(footage)
     transaction.on_commit(lambda: partial.unlink(missing_ok=True))
     footage.delete()
+
+
+def delete_whole(holder: Project | Team) -> None:
+    with transaction.atomic():
+        lock_team(holder.team_id if isinstance(holder, Project) else holder.id)
+        holder.delete()
+    remove_abandoned_uploads()
 
 
 def remove_abandoned_uploads() -> None:

@@ -31,7 +31,6 @@ def succeed(job: Job) -> bool:
     return _end(job, Job.State.SUCCEEDED, progress=1)
 
 
-@transaction.atomic
 def fail(job: Job, message: str) -> bool:
     return _end(job, Job.State.FAILED, error=without_server_paths(message))
 
@@ -87,6 +86,7 @@ def _release(task: Task) -> None:
 @transaction.atomic
 def _end(job: Job, state: Job.State, **changes: object) -> bool:
     """Its tasks go, which is how a worker that still holds one learns to stop."""
+    lock_team(job.team_id)
     unfinished = Job.objects.filter(id=job.id, run=job.run, state__in=Job.UNFINISHED)
     ended = unfinished.update(state=state, stage="", finished_at=timezone.now(), **changes)
     if Job.objects.filter(id=job.id).exists():
@@ -101,7 +101,6 @@ def _end(job: Job, state: Job.State, **changes: object) -> bool:
 
 def _refuse_unchecked_footage(ingest: Job) -> None:
     for footage in ingest.footage.filter(state=Footage.State.CHECKING):
-        lock_team(ingest.team_id)
         footage.state = Footage.State.FAILED
         footage.error = ingest.error or f"{footage.name}: its check was cancelled"
         footage.save(update_fields=["state", "error"])

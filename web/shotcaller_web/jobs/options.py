@@ -8,9 +8,10 @@ from uuid import UUID
 from pydantic import Field, model_validator
 
 from shotcaller.errors import InputError
-from shotcaller.multicam.direct.styles import taste_of
+from shotcaller.multicam.direct.styles import STYLES, taste_of
+from shotcaller.multicam.seating import PRESETS
 from shotcaller.multicam.setup.proposal import Part, Proposal
-from shotcaller.multicam.setup.room import MOST_FILES, Label, Room, Timing
+from shotcaller.multicam.setup.room import MOST_FILES, Room, Timing
 from shotcaller.timeline.fields import Fov, Name, Record, Share
 from shotcaller.timeline.pins import Pin, as_pins
 from shotcaller.timeline.plan import ShotSeconds, Style
@@ -59,9 +60,9 @@ class CutOptions(EditingOptions):
     """Every file starts at its given `offset`, or else at 0."""
     trims: dict[UUID, float] = {}
     """By footage, seconds to add to its offset."""
-    seating: Label | None = None
-    """The name of a preset."""
-    style: Name = "default"
+    seating: Annotated[str, Field(pattern=f"^({'|'.join(PRESETS)})$")] | None = None
+    """The name of a preset room."""
+    style: Name = Field("default", description=f"One of {', '.join(STYLES)}.")
     shortest_shot: ShotSeconds | None = None
     longest_shot: ShotSeconds | None = None
     wide: Share | None = None
