@@ -18,7 +18,7 @@ from shotcaller_inference.errors import ModelError
 from shotcaller_inference.hashes import sha256 as sha256
 
 SHIPPED = Path(__file__).parent / "weights"
-EXPORT_REVISION = 1
+EXPORT_REVISION = 2
 """Raise this when the export changes what a detector's graph computes."""
 MANIFEST = "manifest.json"
 

@@ -38,7 +38,19 @@ class Detector(nn.Module):
         result = self.network(pixel_values=pixels)
         has_empty_class = int(result.logits.shape[-1]) > len(self.network.config.id2label)
         scores = result.logits.softmax(-1)[..., :-1] if has_empty_class else result.logits.sigmoid()
-        return scores, result.pred_boxes, self._pooled(result.pred_boxes)
+        boxes = result.pred_boxes
+        if self.network.config.model_type == "detr":
+            boxes = boxes - self._small_picture_bias()
+        return scores, boxes, self._pooled(boxes)
+
+    def _small_picture_bias(self) -> Tensor:
+        """DETR numbers its cells from 1, which moves boxes right and down when there are few.
+
+        It learned to allow for that at about 28 cells a side. The quarter is measured.
+        """
+        _, _, rows, columns = self.features.shape
+        across, down = (0.25 * (torch.ones(1) / cells - 1 / 28) for cells in (columns, rows))
+        return torch.cat([across, down, torch.zeros(2)])
 
     def _pooled(self, boxes: Tensor) -> Tensor:
         """The last convolution's mean over each box, shortened by a fixed random projection."""
