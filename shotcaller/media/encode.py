@@ -1,12 +1,13 @@
 """Writing H.264 video with AAC sound."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
+from av.container import OutputContainer
 from av.video.frame import PictureType
 
 from shotcaller.arrays import Floats
@@ -35,6 +36,16 @@ class Encoding:
             raise InputError(f"crf {self.crf}: use 0 (lossless) to 51")
 
 
+def created(path: Path, tags: Mapping[str, str]) -> OutputContainer:
+    """A new file that is signed as ours, and that a browser can play as it arrives."""
+    flags = {"movflags": "+faststart+use_metadata_tags"}
+    container = av.open(
+        f"file:{path}", "w", container_options={} if path.suffix.lower() == ".mkv" else flags
+    )
+    container.metadata.update(tags, comment=SIGNATURE)
+    return container
+
+
 def write_video(
     path: Path,
     frames: Iterable[av.VideoFrame],
@@ -44,14 +55,16 @@ def write_video(
     colour: Colour,
     encoding: Encoding,
     sound: Iterator[Floats] | None = None,
+    keyframes: Container[int] = (),
+    tags: Mapping[str, str] | None = None,
 ) -> None:
-    """`sound` is stereo blocks at `SAMPLE_RATE`. It is encoded in one run, so cuts cannot click."""
-    options = {} if path.suffix.lower() == ".mkv" else {"movflags": "+faststart"}
-    with av.open(f"file:{path}", "w", container_options=options) as container:
-        container.metadata["comment"] = SIGNATURE
-        video = container.add_stream(
-            "libx264", rate, options={"preset": encoding.preset, "crf": str(encoding.crf)}
-        )
+    """`sound` is stereo blocks at `SAMPLE_RATE`. It is encoded in one run, so cuts cannot click.
+
+    No frame refers to one on the other side of any of `keyframes`.
+    """
+    options = {"preset": encoding.preset, "crf": str(encoding.crf), "forced-idr": "1"}
+    with created(path, tags or {}) as container:
+        video = container.add_stream("libx264", rate, options=options)
         assert isinstance(video, av.VideoStream)
         video.width, video.height, video.pix_fmt = *size, "yuv420p"
         video.thread_type = "FRAME"
@@ -74,7 +87,8 @@ def write_video(
                 samples_written += len(block)
 
         for index, frame in enumerate(frames):
-            frame.pts, frame.time_base, frame.pict_type = index, 1 / rate, PictureType.NONE
+            frame.pts, frame.time_base = index, 1 / rate
+            frame.pict_type = PictureType.I if index in keyframes else PictureType.NONE
             colour.tag(frame)
             container.mux(video.encode(frame))
             write_sound(float(index / rate))

@@ -44,7 +44,7 @@ def deliver(
         write_texts(texts, draft)
         overview().save(draft / "overview.png", compress_level=1)
         if render:
-            render_video(plan, footage, draft / VIDEO_NAME, progress)
+            render_video(plan, footage, draft / VIDEO_NAME, progress, earlier=[video])
     remove_leftovers(folder, [*TIMELINE_NAMES, PATH_NAME], texts)
     if not render and is_our_render(video) and not any(map(video.samefile, sources)):
         video.unlink()  # It shows an earlier plan, and would be taken for this one.

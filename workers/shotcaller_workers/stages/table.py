@@ -25,7 +25,6 @@ STAGES = {
     "propose": "proposing:propose",
     "plan": "planning:plan",
     "draw": "rendering:draw",
-    "mix": "rendering:mix",
     "join": "rendering:join",
 }
 
