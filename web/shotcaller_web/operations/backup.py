@@ -86,7 +86,8 @@ def _write(target: Path, progress: Progress) -> Manifest:
 
 
 def _deletions() -> set[int]:
-    return set(Discard.objects.values_list("id", flat=True))
+    """Every job that ends discards its pieces. No restore needs those, as jobs start again."""
+    return set(Discard.objects.exclude(folder__contains="/job/").values_list("id", flat=True))
 
 
 class _Copies:
