@@ -2,7 +2,8 @@
 
     python -m benchmarks.server_plans [--shots 200] [--seconds 8] [--postgres]
 
-Each client asks for a random edit as soon as it has the last. The plans are generated.
+Each client asks for a random edit as soon as it has the last. The edits are copies of one
+generated plan, each stored as a finished job leaves it.
 """
 
 import argparse
@@ -26,7 +27,8 @@ def store_edits(project_id, shots):
     from django.db import transaction
     from django.db.models import OuterRef, Subquery
 
-    from shotcaller_web.edits.models import Edit, Version
+    from shotcaller_web.edits.downloads import Download, prepare_downloads
+    from shotcaller_web.edits.models import Edit, Export, Version
     from shotcaller_web.projects.models import Project
     from tests.web.furniture import described_footage, make_edit
 
@@ -37,9 +39,18 @@ def store_edits(project_id, shots):
     edits = [Edit(name=f"Episode {n}", **shared) for n in range(EDITS - 1)]
     fields = Version.objects.values().get()
     del fields["id"], fields["edit_id"]
+    versions = [Version(edit=edit, **fields) for edit in edits]
+    prepare_downloads(first.latest)
+    made = list(Export.objects.values("format", "suffix", "compressed"))
+    exports = (
+        Export(version=v, etag=Download(v.id, 1, v.edit.name, file["format"]).etag, **file)
+        for v in versions
+        for file in made
+    )
     with transaction.atomic():
         Edit.objects.bulk_create(edits)
-        Version.objects.bulk_create((Version(edit=edit, **fields) for edit in edits), 200)
+        Version.objects.bulk_create(versions, 200)
+        Export.objects.bulk_create(exports, 200)
         own = Version.objects.filter(edit=OuterRef("id")).values("id")
         Edit.objects.update(latest=Subquery(own))
     print(f"{EDITS} edits of {shots} shots, {len(first.latest.plan) / 1000:.0f} kB each")
@@ -86,7 +97,7 @@ def main():
                 f"plan.{suffix}": lambda suffix=suffix: f"edits/{random.choice(ids)}/plan.{suffix}"
                 for suffix in ("edl", "xml", "fcpxml", "otio")
             },
-            "plan.xml, the same edit": lambda: f"edits/{ids[0]}/plan.xml",
+            "plan.edl with a media root": lambda: f"edits/{ids[0]}/plan.edl?media_root=/Shoot",
             "a page of 50 edits": lambda: "edits/",
         }
         for name, next_path in cases.items():

@@ -8,6 +8,9 @@ import pytest
 from shotcaller.timeline.plan import Plan
 from shotcaller_web.edits.models import Edit
 from shotcaller_web.edits.plans import delocalised, localised, stored_plan
+from shotcaller_web.jobs import lifecycle
+from shotcaller_web.jobs.creating import create_job
+from shotcaller_web.jobs.models import Job
 from tests.support.studio import make_project
 from tests.web.furniture import API, BYTES, body, described_footage, make_edit, plan_of, refusal
 
@@ -129,3 +132,20 @@ def test_an_edits_name_stays_text_in_a_header(api, edit):
     api.patch(f"{API}/edits/{edit.id}/", {"name": 'a/"b"\r\nSet-Cookie: é'})
     disposition = api.get(f"{API}/edits/{edit.id}/plan.edl")["Content-Disposition"]
     assert disposition == "attachment; filename*=utf-8''a_%22b%22__Set-Cookie%3A%20%C3%A9%20v1.edl"
+
+
+def test_a_finished_job_leaves_its_downloads_made_and_a_new_name_makes_them_again(
+    api, project, committing, monkeypatch
+):
+    sphere = described_footage(project, "sphere.mp4", "equirectangular")
+    plan = plan_of(sphere) | {"shots": [{"source": "s0", "start": 0, "end": 5, "view": VIEW}]}
+    edit = Edit.objects.get(id=imported(api, project, plan).json()["id"])
+    job = create_job(project, "render", base=edit.latest)
+    Job.objects.update(version=edit.latest)
+    with committing():
+        lifecycle.succeed(job)
+    with monkeypatch.context() as patch:
+        patch.delattr("shotcaller.exporting.formats.exported")
+        assert "Mine%20v1.mp4" in api.get(f"{API}/edits/{edit.id}/plan.otio").text
+    api.patch(f"{API}/edits/{edit.id}/", {"name": "Final"})
+    assert "Final%20v1.mp4" in api.get(f"{API}/edits/{edit.id}/plan.otio").text

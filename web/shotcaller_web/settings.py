@@ -154,12 +154,10 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "pages/locked_out.html"
 
 CACHES = {
-    name: {
+    "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "LOCATION": name,
-        "OPTIONS": {"MAX_ENTRIES": most},
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
     }
-    for name, most in {"default": 50_000, "downloads": 64}.items()
 }
 
 REST_FRAMEWORK = {

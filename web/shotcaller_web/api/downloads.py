@@ -32,15 +32,15 @@ class PlanFile(View):
         """
         if suffix not in FORMATS:
             raise Http404
-        versions = Version.objects.select_related("edit").filter(edit_id=id)
-        version = versions.get(number=number) if number is not None else versions.latest("number")
-        self.access.require(version.team_id, Role.VIEWER)
-        media_root = request.query_params.get("media_root") or None
-        download = Download(version, version.edit.name, suffix, media_root)
+        wanted = {"edit_id": id} if number is None else {"edit_id": id, "number": number}
+        versions = Version.objects.filter(**wanted).order_by("-number")
+        team, *found = versions.values_list("team", "id", "number", "edit__name")[:1].get()
+        self.access.require(team, Role.VIEWER)
+        download = Download(*found, suffix, request.query_params.get("media_root") or None)
         headers = {"ETag": download.etag, "Cache-Control": REVALIDATE}
         if unchanged := not_modified(request, headers):
             return unchanged
         content, suffix = download.content()
         headers["Content-Disposition"] = attachment(download.name(suffix))
-        headers["Shotcaller-Version"] = str(version.number)
+        headers["Shotcaller-Version"] = str(download.number)
         return HttpResponse(content, CONTENT_TYPES[suffix], headers=headers)

@@ -16,7 +16,7 @@ from shotcaller_web.api.base import ByProject, Form, Rows, link, valid
 from shotcaller_web.api.jobs import described_by
 from shotcaller_web.api.media import media_link
 from shotcaller_web.api.projects import TitleSerializer
-from shotcaller_web.edits.downloads import FORMATS
+from shotcaller_web.edits.downloads import formats_of
 from shotcaller_web.edits.models import Edit, Version
 from shotcaller_web.edits.plans import received_plan
 from shotcaller_web.edits.versions import add_version, create_edit
@@ -47,7 +47,7 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
     def get_downloads(self, version: Version) -> dict[str, str]:
         path = f"/api/v1/edits/{version.edit_id}/versions/{version.number}/plan"
         plan = link(self.context["request"], path)
-        found = {s: f"{plan}.{s}" for s in FORMATS if s != "csv" or version.has_path}
+        found = {suffix: f"{plan}.{suffix}" for suffix in formats_of(version)}
         video = self.get_video_url(version)
         return found | {"mp4": f"{video}?download=1"} if video else found
 

@@ -2,15 +2,19 @@
 
 import hashlib
 import io
+import threading
 import zipfile
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version as release_of
 from pathlib import Path
+from uuid import UUID
 
-from django.core.cache import caches
+from django.db import DatabaseError
 
-from shotcaller_web.edits.models import Version
+from shotcaller_web.edits.models import Export, Version
 from shotcaller_web.edits.plans import footage_in, stored_plan
 from shotcaller_web.footage.names import safe_name
 from shotcaller_web.footage.probes import media_of
@@ -26,8 +30,9 @@ CONTENT_TYPES = {
 }
 FORMATS = tuple(suffix for suffix in CONTENT_TYPES if suffix != "zip")
 DEFAULT_MEDIA_ROOT = "/footage"
-LARGEST_CACHED_BYTES = 2**19
 RELEASE = release_of("shotcaller")
+_ONE_AT_A_TIME = threading.Lock()
+"""Threads would make exports no sooner, and would each hold one in memory."""
 
 
 def file_name(edit_name: str, number: int, suffix: str) -> str:
@@ -36,45 +41,65 @@ def file_name(edit_name: str, number: int, suffix: str) -> str:
 
 @dataclass(frozen=True)
 class Download:
-    version: Version
+    version_id: UUID
+    number: int
     edit_name: str
-    suffix: str
+    format: str
     media_root: str | None = None
 
     @cached_property
     def etag(self) -> str:
         """Known before the file is made."""
-        parts = RELEASE, self.version.id, self.edit_name, self.suffix, self.media_root
-        return f'"{hashlib.sha256(repr(parts).encode()).hexdigest()[:32]}"'
+        return f'"{hashlib.sha256(f"{RELEASE} {self!r}".encode()).hexdigest()[:32]}"'
+
+    def name(self, suffix: str) -> str:
+        return file_name(self.edit_name, self.number, suffix)
 
     def content(self) -> tuple[bytes, str]:
         """With its suffix, which is `zip` for an EDL that is too long for one file."""
-        if self.suffix == "json":
-            return self.version.plan.encode(), self.suffix
-        made: tuple[bytes, str] | None = caches["downloads"].get(self.etag)
-        if made is None and len((made := self._export())[0]) <= LARGEST_CACHED_BYTES:
-            caches["downloads"].set(self.etag, made)
-        return made
-
-    def name(self, suffix: str) -> str:
-        return file_name(self.edit_name, self.version.number, suffix)
+        if self.format == "json":
+            plans = Version.objects.values_list("plan", flat=True)
+            return plans.get(id=self.version_id).encode(), self.format
+        if self.media_root:
+            return self._export()
+        key = {"version_id": self.version_id, "format": self.format}
+        kept = Export.objects.filter(**key, etag=self.etag).values_list("compressed", "suffix")
+        for compressed, suffix in kept:
+            return zlib.decompress(compressed), suffix
+        content, suffix = self._export()
+        # A full disk or a deletion is no reason to withhold what has been made.
+        with suppress(DatabaseError):
+            fields = {"etag": self.etag, "suffix": suffix, "compressed": zlib.compress(content)}
+            Export.objects.update_or_create(fields, **key)
+        return content, suffix
 
     def _export(self) -> tuple[bytes, str]:
         from shotcaller.exporting.formats import exported
 
-        plan, root = stored_plan(self.version), Path(DEFAULT_MEDIA_ROOT)
-        footage = footage_in(plan, self.version.edit.project_id)
-        files = exported(
-            plan,
-            {source: media_of(item, root / item.path) for source, item in footage.items()},
-            self.name(self.suffix),
-            media_root=self.media_root,
-            render_path=root / self.name("mp4"),
-        )
+        with _ONE_AT_A_TIME:
+            version = Version.objects.select_related("edit").get(id=self.version_id)
+            plan, root = stored_plan(version), Path(DEFAULT_MEDIA_ROOT)
+            footage = footage_in(plan, version.edit.project_id)
+            files = exported(
+                plan,
+                {source: media_of(item, root / item.path) for source, item in footage.items()},
+                self.name(self.format),
+                media_root=self.media_root,
+                render_path=root / self.name("mp4"),
+            )
         if len(files) == 1:
-            return files[self.name(self.suffix)].encode(), self.suffix
+            return files[self.name(self.format)].encode(), self.format
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
             for name, text in files.items():
                 archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
         return packed.getvalue(), "zip"
+
+
+def formats_of(version: Version) -> list[str]:
+    return [suffix for suffix in FORMATS if suffix != "csv" or version.has_path]
+
+
+def prepare_downloads(version: Version) -> None:
+    for suffix in formats_of(version):
+        Download(version.id, version.number, version.edit.name, suffix).content()

@@ -47,4 +47,20 @@ class Version(TeamRow):
         constraints = [models.UniqueConstraint(fields=["edit", "number"], name="one_of_a_number")]
 
 
+class Export(models.Model):
+    """A version in one format, kept because making it costs ten times as much as sending it."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="exports", db_index=False)
+    format = models.CharField(max_length=8)
+    etag = models.CharField(max_length=64, help_text="It is stale if this is not the download's.")
+    suffix = models.CharField(max_length=8)
+    compressed = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "format"], name="one_a_format")]
+
+    def __str__(self) -> str:
+        return f"{self.version_id}.{self.format}"
+
+
 post_delete.connect(discard_folder_of, Edit)

@@ -2,7 +2,10 @@
 
 import hashlib
 import re
+import threading
+from contextlib import ExitStack
 from pathlib import PurePosixPath
+from typing import BinaryIO
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
@@ -19,12 +22,34 @@ SHOWN_TYPES = {
 }
 LONGEST_PLAYED_RANGE = 8 * 2**20
 """A player asks for all that follows, and then stops reading. From S3, that would hold a thread."""
+MOST_RELAYS = 16
+"""Longer answers from S3 at once. Each holds a thread for as long as its client takes."""
 REVALIDATE = "private, no-cache"
 
 
 class BeyondTheEndError(RefusalError):
     status = 416
     code = "range_not_satisfiable"
+
+
+class TooManyDownloadsError(RefusalError):
+    status = 503
+    code = "busy"
+
+
+class _Relay:
+    places = threading.Semaphore(MOST_RELAYS)
+
+    def __init__(self, body: BinaryIO) -> None:
+        self.read, self._held = body.read, ExitStack()
+        self._held.callback(body.close)
+        if not self.places.acquire(blocking=False):
+            self.close()
+            raise TooManyDownloadsError("Too many downloads at once.", {"Retry-After": "10"})
+        self._held.callback(self.places.release)
+
+    def close(self) -> None:
+        self._held.close()
 
 
 def file_response(request: HttpRequest, key: str, save_as: str | None = None) -> HttpResponseBase:
@@ -45,7 +70,9 @@ def file_response(request: HttpRequest, key: str, save_as: str | None = None) ->
     sent = part or range(size)
     response: HttpResponseBase = HttpResponse()
     if request.method != "HEAD":
-        response = FileResponse(store().read_range(key, sent.start, sent.stop))
+        body = store().read_range(key, sent.start, sent.stop)
+        holds_a_thread = not store().is_local and len(sent) > LONGEST_PLAYED_RANGE
+        response = FileResponse(_Relay(body) if holds_a_thread else body)
         response.block_size = 2**18
     if part:
         response.status_code = 206

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from shotcaller.media.probe import Media
 from shotcaller_web.accounts.teams import lock_team
+from shotcaller_web.edits.downloads import prepare_downloads
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.probes import stored_form
 from shotcaller_web.jobs.dispatch import wake_worker
@@ -28,7 +29,9 @@ def queue(job: Job) -> None:
 
 def succeed(job: Job) -> bool:
     """Call it in the transaction that publishes the results. False: the job had already ended."""
-    return _end(job, Job.State.SUCCEEDED, progress=1)
+    if (ended := _end(job, Job.State.SUCCEEDED, progress=1)) and (version := job.version):
+        transaction.on_commit(lambda: prepare_downloads(version), robust=True)
+    return ended
 
 
 def fail(job: Job, message: str) -> bool:

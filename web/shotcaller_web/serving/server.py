@@ -15,12 +15,14 @@ from django.urls import get_resolver
 from shotcaller.errors import InputError
 from shotcaller_web.accounts.people import setup_path
 from shotcaller_web.environment import Environment, read_environment
+from shotcaller_web.files.responses import MOST_RELAYS
 from shotcaller_web.footage.uploads import LARGEST_CHUNK_BYTES
 from shotcaller_web.serving.supervisor import supervise
 from shotcaller_web.serving.upkeep import keep_tidy
 from shotcaller_web.startup import migrate
 
-THREADS = 16
+THREADS = 8
+"""More would only contend for the interpreter, and lengthen the slowest answers."""
 
 
 def serve(say: Callable[[str], None], *, worker: bool) -> None:
@@ -76,7 +78,7 @@ def _adjustments(given: Environment) -> dict[str, object]:
     return (proxy if given.trusted_proxy else {}) | {
         "ident": "Shotcaller",
         "url_scheme": given.url.scheme if given.url else "http",
-        "threads": THREADS,
+        "threads": THREADS + (MOST_RELAYS if given.s3_bucket else 0),
         "connection_limit": 500,
         "asyncore_use_poll": True,
         "recv_bytes": 2**20,
