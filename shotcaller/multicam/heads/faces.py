@@ -4,15 +4,17 @@ import cmath
 import math
 
 import numpy as np
+from scipy.special import expit
 
 from shotcaller.multicam.heads.crops import Canvas, Window
+from shotcaller.multicam.heads.head import MARGIN, Head, full_yaw_degrees, same_face
 from shotcaller_inference.backend import Backend
 
 MODEL = "face_detector"
 SIZE, CELLS = 192, 48
 LEAST_LOGIT = 0.0
-MARGIN = 1.5
-"""The side of the window that the landmark model wants, in faces."""
+LEVEL_NOSE_DEGREES = 13.0
+"""How far below the ears a level head's nose points, going by the mesh."""
 
 
 def search_windows(aspect: float, share: float) -> list[Window]:
@@ -28,28 +30,33 @@ def search_windows(aspect: float, share: float) -> list[Window]:
     return [Window(complex(x, y), side) for y in centres(1) for x in centres(aspect)]
 
 
-def find_faces(canvas: Canvas, window: Window, backend: Backend) -> list[Window]:
-    """A window round each face, levelled by its eyes; the surest first."""
+def find_faces(canvas: Canvas, window: Window, backend: Backend) -> list[Head]:
+    """Roughly measured, the surest first. Unlike the mesh, the detector copes with a profile."""
     result = backend.run(MODEL, {"images": canvas.colour(window, SIZE)[None]})
     logits, offsets = result["logits"][0], result["offsets"][0] / SIZE
     cells = np.flatnonzero(logits > LEAST_LOGIT)
-    faces: list[Window] = []
+    faces: list[Head] = []
     for cell in cells[np.argsort(-logits[cells])]:
         anchor = complex(cell % CELLS + 0.5, cell // CELLS + 0.5) / CELLS - (0.5 + 0.5j)
-        centre, extent, right_eye, left_eye, _, mouth = (
-            complex(*pair) for pair in offsets[cell, :12].reshape(-1, 2)
-        )
-        # In profile the eyes nearly coincide, so the line down to the mouth is asked too.
-        across = left_eye - right_eye - 1j * (mouth - (left_eye + right_eye) / 2)
-        face = Window(
-            window.centre + window.side * (anchor + centre),
-            MARGIN * window.side * max(extent.real, extent.imag),
-            cmath.phase(across),
-        )
-        if not any(same_face(face, other) for other in faces):
+        pairs = (window.side * offsets[cell].astype(float)).view(complex).tolist()
+        face = _head(window.centre + window.side * anchor, pairs, float(expit(logits[cell])))
+        if not any(same_face(face.window, other.window) for other in faces):
             faces.append(face)
     return faces
 
 
-def same_face(one: Window, other: Window) -> bool:
-    return abs(one.centre - other.centre) < 0.35 * max(one.side, other.side)
+def _head(anchor: complex, offsets: list[complex], confidence: float) -> Head:
+    centre, extent, right_eye, left_eye, nose, mouth, right_ear, left_ear = offsets
+    side = max(extent.real, extent.imag)
+    # In profile the eyes nearly coincide, so the line down to the mouth is asked too.
+    roll = cmath.phase(left_eye - right_eye - 1j * (mouth - (left_eye + right_eye) / 2))
+    level = cmath.rect(1 / side, -roll)
+    forward, across = (nose - (left_ear + right_ear) / 2) * level, (left_ear - right_ear) * level
+    points = anchor + np.array([nose, left_eye, right_eye, left_ear, right_ear])
+    return Head(
+        Window(anchor + centre, MARGIN * side, roll),
+        np.stack([points.real, points.imag], axis=1),
+        confidence,
+        full_yaw_degrees(math.degrees(math.atan2(forward.real, across.real))),
+        LEVEL_NOSE_DEGREES - math.degrees(forward.imag),
+    )

@@ -1,6 +1,6 @@
 """Following the heads in one camera, a moment at a time and from the past alone.
 
-The detector costs as much as measuring four faces and the body model twelve, so each face is
+The detector costs as much as measuring two faces and the body model twelve, so each face is
 measured where it last was, and the picture is searched only now and then.
 """
 
@@ -11,14 +11,18 @@ import cv2
 
 from shotcaller.arrays import Bytes
 from shotcaller.multicam.heads.crops import Canvas, Window
-from shotcaller.multicam.heads.faces import find_faces, same_face, search_windows
-from shotcaller.multicam.heads.landmarks import Head, measure_body, measure_face
+from shotcaller.multicam.heads.faces import find_faces, search_windows
+from shotcaller.multicam.heads.head import Head, same_face
+from shotcaller.multicam.heads.landmarks import measure_body, measure_face
+from shotcaller.timeline.cast import MOST_PEOPLE
 from shotcaller_inference.backend import Backend
 
 SEARCH_SHARES = (1.0, 0.56, 0.31)
 """Search windows, in shares of the picture's longer side. The last finds faces of about 2%."""
 SEARCH_EVERY_SECONDS = 2.0
-SEARCH_WHEN_FULL_SECONDS = 10.0
+SURE_MESH = 0.95
+ADMIT_CONFIDENCE, KEEP_CONFIDENCE = 0.7, 0.6
+"""The detector's, for a face that the mesh does not confirm."""
 LONGEST_WAIT_SECONDS = 3.0
 """Between attempts to find a lost face. The first come sooner."""
 GONE_AFTER_SECONDS = 10.0
@@ -42,11 +46,10 @@ class HeadFollower:
     """People keep their number by their seat: whoever appears where a face was lost is taken as
     the same person."""
 
-    def __init__(self, aspect: float, backend: Backend, most_people: int) -> None:
-        self._backend, self._most_people = backend, most_people
+    def __init__(self, aspect: float, backend: Backend) -> None:
+        self._backend = backend
         self._windows = [w for share in SEARCH_SHARES for w in search_windows(aspect, share)]
-        # The whole picture takes every other turn: it is where a close-up's face is found.
-        self._turns = cycle([w for part in self._windows[1:] for w in (self._windows[0], part)])
+        self._parts = cycle(self._windows[1:])
         self._searched: dict[Window, Bytes] = {}
         self._search_seconds: float | None = None
         self._people: list[_Person] = []
@@ -63,48 +66,56 @@ class HeadFollower:
             if self._has_changed(canvas, window):
                 for face in find_faces(canvas, window, self._backend):
                     self._admit(face, canvas, seconds)
-            if len(self._in_sight()) >= self._most_people:
-                break
         return [person.head for person in self._people]
 
     def _in_sight(self) -> list[_Person]:
         return [person for person in self._people if person.head]
 
     def _follow(self, person: _Person, canvas: Canvas, seconds: float) -> None:
-        if seconds < person.retry_seconds or seconds - person.seen_seconds > GONE_AFTER_SECONDS:
+        if seconds - person.seen_seconds > GONE_AFTER_SECONDS:
             return
         head = measure_face(canvas, person.window, self._backend)
-        if head is None:
-            around = Window(person.window.centre, 3 * person.window.side)
-            faces = [f for f in find_faces(canvas, around, self._backend) if self._free(f, person)]
-            head = self._settled(canvas, faces[0]) if faces else None
-        if head is None:
+        if head is None and seconds < person.retry_seconds:
+            return
+        # A mesh that has slid off a face can hold on to hair, though never with much confidence.
+        if not _if_sure(head, SURE_MESH) and (
+            face := self._look_around(canvas, person.window, person)
+        ):
+            head = self._meshed(canvas, face) or _if_sure(face, KEEP_CONFIDENCE)
+        if head:
+            person.face_seconds = person.retry_seconds = seconds
+        else:
             head = measure_body(canvas, person.window, self._backend)
+            wait = min(0.3 + (seconds - person.face_seconds) / 2, LONGEST_WAIT_SECONDS)
+            person.retry_seconds = seconds + wait
         person.head = head if head and self._free(head.window, person) else None
         if person.head:
             person.window, person.seen_seconds = person.head.window, seconds
-        if person.head and person.head.lips is not None:
-            person.face_seconds = seconds
-        else:
-            wait = min(0.5 + (seconds - person.face_seconds) / 2, LONGEST_WAIT_SECONDS)
-            person.retry_seconds = seconds + wait
 
-    def _settled(self, canvas: Canvas, face: Window) -> Head | None:
+    def _look_around(self, canvas: Canvas, place: Window, asker: _Person | None) -> Head | None:
+        """The nearest face that is nobody else's."""
+        faces = find_faces(canvas, Window(place.centre, 5 * place.side), self._backend)
+        for face in sorted(faces, key=lambda face: abs(face.window.centre - place.centre)):
+            near = abs(face.window.centre - place.centre) < SAME_SEAT_WINDOWS * place.side
+            if near and self._free(face.window, asker):
+                return face
+        return None
+
+    def _meshed(self, canvas: Canvas, face: Head) -> Head | None:
         """The detector frames a face loosely, so it is measured again in the mesh's own window."""
-        rough = measure_face(canvas, face, self._backend)
+        rough = measure_face(canvas, face.window, self._backend)
         return rough and measure_face(canvas, rough.window, self._backend)
 
     def _free(self, face: Window, asker: _Person | None = None) -> bool:
         return not any(p is not asker and same_face(face, p.window) for p in self._in_sight())
 
     def _due_windows(self, seconds: float) -> list[Window]:
-        first = self._search_seconds is None
-        full = len(self._in_sight()) >= self._most_people
-        wait = SEARCH_WHEN_FULL_SECONDS if full else SEARCH_EVERY_SECONDS
-        if self._search_seconds is not None and seconds < self._search_seconds + wait:
+        """The whole picture, where a close-up's face is found, and each part of it in turn."""
+        last = self._search_seconds
+        if last is not None and seconds < last + SEARCH_EVERY_SECONDS:
             return []
         self._search_seconds = seconds
-        return self._windows if first else [self._windows[0] if full else next(self._turns)]
+        return self._windows if last is None else [self._windows[0], next(self._parts)]
 
     def _has_changed(self, canvas: Canvas, window: Window) -> bool:
         thumbnail, before = canvas.brightness(window, THUMBNAIL_SIZE), self._searched.get(window)
@@ -113,8 +124,12 @@ class HeadFollower:
         self._searched[window] = thumbnail
         return True
 
-    def _admit(self, face: Window, canvas: Canvas, seconds: float) -> None:
-        head = self._settled(canvas, face) if self._free(face) else None
+    def _admit(self, face: Head, canvas: Canvas, seconds: float) -> None:
+        if not self._free(face.window):
+            return
+        head = self._meshed(canvas, face)
+        if head is None and face.confidence >= KEEP_CONFIDENCE:
+            head = _if_sure(self._look_around(canvas, face.window, None), ADMIT_CONFIDENCE)
         if head is None or not self._free(head.window):
             return
         newcomer = _Person(head.window, seconds, seconds, head=head)
@@ -130,7 +145,7 @@ class HeadFollower:
             for index, person in enumerate(people)
             if person.head is None
         }
-        has_room = len(people) < self._most_people
+        has_room = len(people) < MOST_PEOPLE
         if distances:
             nearest = min(distances, key=distances.__getitem__)
             if not has_room or distances[nearest] < SAME_SEAT_WINDOWS * face.side:
@@ -140,3 +155,7 @@ class HeadFollower:
         # A face in the background must not keep the camera's real subject out.
         smallest = min(range(len(people)), key=lambda index: people[index].window.side)
         return smallest if face.side > 1.4 * people[smallest].window.side else None
+
+
+def _if_sure(face: Head | None, confidence: float) -> Head | None:
+    return face if face and face.confidence >= confidence else None

@@ -1,14 +1,13 @@
 """Measuring one head: by MediaPipe's face mesh, or by its body model when the face is hidden."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from shotcaller.arrays import Floats
 from shotcaller.multicam.heads.crops import Canvas, Window
-from shotcaller.multicam.heads.faces import MARGIN
+from shotcaller.multicam.heads.head import MARGIN, Head, full_yaw_degrees
 from shotcaller_inference.backend import Backend
 
 FACE_MODEL, FACE_SIZE = "face_landmarks", 192
@@ -23,22 +22,6 @@ LIP_SPANS = [[13, 82, 312, 0, 61], [14, 87, 317, 17, 291]]
 BODY_HEAD_POINTS = [0, 2, 5, 7, 8]
 
 FACE_HEIGHT_IN_BROWS = 1.6
-
-
-@dataclass(frozen=True)
-class Head:
-    """Lengths are in picture heights."""
-
-    window: Window
-    """Where to look for the face next."""
-    box: Floats
-    points: Floats
-    """The five head points by x and y."""
-    confidence: float
-    yaw_degrees: float
-    pitch_degrees: float
-    lips: Floats | None
-    """The lengths of `LIP_SPANS`, in face heights."""
 
 
 def measure_face(canvas: Canvas, window: Window, backend: Backend) -> Head | None:
@@ -56,10 +39,9 @@ def measure_face(canvas: Canvas, window: Window, backend: Backend) -> Head | Non
     spans = np.linalg.norm(mesh[LIP_SPANS[0]] - mesh[LIP_SPANS[1]], axis=1)
     return Head(
         Window(complex(*(low + high) / 2), MARGIN * max(high - low), math.atan2(*level[1::-1])),
-        np.concatenate([low, high]),
         mesh[HEAD_POINTS, :2].mean(1),
         confidence,
-        yaw,
+        full_yaw_degrees(yaw),
         pitch,
         spans / (FACE_HEIGHT_IN_BROWS * np.linalg.norm(down)),
     )
@@ -73,13 +55,11 @@ def measure_body(canvas: Canvas, face: Window, backend: Backend) -> Head | None:
     confidence = float(result["presence"][0, 0])
     points = window.placed(result["landmarks"][0].reshape(-1, 5)[BODY_HEAD_POINTS, :3] / BODY_SIZE)
     centre = points[:, :2].mean(0)
-    if confidence < 0.9 or abs(complex(*centre) - face.centre) > face.side:
+    if confidence < 0.9 or abs(complex(*centre) - face.centre) > 0.5 * face.side:
         return None
     across = points[3] - points[4]
     yaw, _ = _angles_degrees(np.cross((0, 1, 0), across))
-    half = face.side / MARGIN / 2
-    box = np.concatenate([centre - half, centre + half])
-    return Head(Window(complex(*centre), face.side), box, points[:, :2], confidence, yaw, 0, None)
+    return Head(Window(complex(*centre), face.side), points[:, :2], confidence, yaw, 0)
 
 
 def _angles_degrees(forward: Floats) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from shotcaller.media.probe import Media
 from shotcaller.multicam.heads import faces, landmarks
 from shotcaller.multicam.heads.crops import Canvas
 from shotcaller.multicam.heads.follow import HeadFollower
-from shotcaller.multicam.heads.landmarks import Head
+from shotcaller.multicam.heads.head import Head
 from shotcaller.multicam.heads.orientation import point_visibility
 from shotcaller.multicam.heads.tracks import RATE_HZ, HeadTracks
 from shotcaller.progress import Progress, silent
@@ -22,7 +22,7 @@ from shotcaller_inference.backend import Backend
 __all__ = ["MODELS", "RATE_HZ", "HeadTracks", "observe_heads"]
 
 MODELS = (faces.MODEL, landmarks.FACE_MODEL, landmarks.BODY_MODEL)
-REVISION = 1
+REVISION = 2
 """Raise this when a change to the code changes the tracks."""
 IDLE_STEP_MOMENTS = 2 * RATE_HZ
 LEAST_PRESENCE = 0.1
@@ -30,20 +30,15 @@ LEAST_PRESENCE = 0.1
 ROW_LENGTH = 18
 
 
-def observe_heads(
-    media: Media, backend: Backend, progress: Progress = silent, most_people: int = 10
-) -> HeadTracks:
-    """The heads in a camera's file, at `RATE_HZ` on its own clock; no people if it shows no face.
-
-    Give `most_people` when it is known: once that many are in sight, searching nearly stops.
-    """
+def observe_heads(media: Media, backend: Backend, progress: Progress = silent) -> HeadTracks:
+    """The heads in a camera's file, at `RATE_HZ` on its own clock; no people if it has no face."""
     stage = f"Watching {media.path.name}"
     versions = [backend.describe(model).version for model in MODELS]
 
     def compute() -> HeadTracks:
         count = math.ceil(media.duration * RATE_HZ)
         logs: list[_Log] = []
-        for moment, heads in _sightings(media, backend, most_people, count):
+        for moment, heads in _sightings(media, backend, count):
             progress(stage, moment / count)
             logs += [_Log() for _ in heads[len(logs) :]]
             for log, head in zip(logs, heads, strict=True):
@@ -51,15 +46,15 @@ def observe_heads(
                     log.add(moment, head)
         return _tracks(logs, count, media.picture.aspect)
 
-    tracks = cached(HeadTracks, (fingerprint(media.path), versions, most_people, REVISION), compute)
+    tracks = cached(HeadTracks, (fingerprint(media.path), versions, REVISION), compute)
     progress(stage, 1)
     return tracks
 
 
 def _sightings(
-    media: Media, backend: Backend, most_people: int, count: int
+    media: Media, backend: Backend, count: int
 ) -> Iterator[tuple[int, list[Head | None]]]:
-    follower = HeadFollower(media.picture.aspect, backend, most_people)
+    follower = HeadFollower(media.picture.aspect, backend)
     with FrameReader(media, rough=True) as reader:
         moment = 0
         while moment < count:
