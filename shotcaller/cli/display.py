@@ -70,7 +70,8 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*row)
     console = _console()
-    console.print(table, soft_wrap=False, width=None if console.is_terminal else 200, crop=False)
+    console.width = console.width if console.is_terminal else 200
+    console.print(table, soft_wrap=False)
 
 
 def show_plan(plan: Plan, folder: Path) -> None:

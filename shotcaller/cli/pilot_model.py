@@ -13,7 +13,7 @@ def train(
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The folder for the weights and graphs.")
     ] = Path("pilot-model"),
-    steps: Annotated[int, Option(min=1, help="Batches to learn from.")] = 2500,
+    steps: Annotated[int, Option(min=1, help="Batches to learn from.")] = 1200,
     seed: Annotated[int, Option(min=0)] = 0,
 ) -> None:
     """Train the pilot's selector and regressor on simulated scenes."""

@@ -12,8 +12,8 @@ from shotcaller.exporting.reels import embedded_timecode, reels_of
 from shotcaller.exporting.text import one_line
 from shotcaller.media.encode import SAMPLE_RATE
 from shotcaller.media.probe import Media, SoundStream
+from shotcaller.rendering.fit import check_fit
 from shotcaller.rendering.mix import mix_of
-from shotcaller.rendering.picture import Programme
 from shotcaller.timeline.plan import Plan, Shot, Source
 from shotcaller.timeline.timecode import Timecode, can_drop_frames
 
@@ -38,7 +38,7 @@ def build_timeline(
     if is_render := refers_to_render(plan):
         plan, footage = _as_rendered(plan, footage, render_path)
     else:
-        Programme(plan, footage)  # What cannot be rendered is refused in the same words.
+        check_fit(plan, footage)
     start = Timecode.of(FIRST_LABEL, plan.rate, _drops_frames(plan, footage))
     reels = reels_of((footage[source.id] for source in plan.sources), start, media_root)
     placements = {

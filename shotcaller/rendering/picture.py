@@ -13,6 +13,7 @@ from shotcaller.media.panorama import recognise_panorama
 from shotcaller.media.probe import Media
 from shotcaller.media.warp import INTERPOLATIONS
 from shotcaller.overlap import ahead, mapped
+from shotcaller.rendering.fit import check_fit
 from shotcaller.rendering.panes import Layer, compose
 from shotcaller.timeline.keyframes import crop_path, view_path
 from shotcaller.timeline.plan import Pane, Plan, Projection, Shot
@@ -26,13 +27,17 @@ class Programme:
     """A plan's picture, checked against its footage."""
 
     def __init__(self, plan: Plan, footage: Mapping[str, Media]) -> None:
+        check_fit(plan, footage)
         self._plan, self._footage = plan, footage
         self._sources = {source.id: source for source in plan.sources}
         self._projections: dict[str, Projection | None] = {}
         screen_time: Counter[str] = Counter()
         for shot in plan.shots:
             for pane in shot.all_panes:
-                self._check(pane, shot)
+                if pane.view and pane.source not in self._projections:
+                    stated, media = self._sources[pane.source].projection, footage[pane.source]
+                    projection = stated or recognise_panorama(media, trust_shape=True)
+                    self._projections[pane.source] = projection
                 screen_time[pane.source] += shot.end - shot.start
         colours = {name: footage[name].picture.colour for name in screen_time}
         self.colour: Colour = colours[screen_time.most_common(1)[0][0]].for_delivery()
@@ -56,26 +61,6 @@ class Programme:
         with closing(ahead(self._layers(pieces), depth=2)) as decoded:
             threads = min(core_count(), 8)
             yield from mapped(lambda layers: compose(layers, size, interpolation), decoded, threads)
-
-    def _check(self, pane: Pane, shot: Shot) -> None:
-        source, media, rate = (
-            self._sources[pane.source],
-            self._footage[pane.source],
-            self._plan.rate,
-        )
-        slack = float(1 / min(rate, media.picture.rate))
-        first, last = source.seconds_at(shot.start, rate), source.seconds_at(shot.end - 1, rate)
-        begins, ends = source.span or (0, media.duration)
-        if first < begins - slack or last > min(ends, media.duration) + slack:
-            raise InputError(
-                f"{media.path}: the shot at frame {shot.start} needs {first:.2f} to {last:.2f} s "
-                f"of it, but it has a picture from {begins:.2f} to {ends:.2f} s"
-            )
-        if pane.view and source.projection == "flat":
-            raise InputError(f"{media.path}: flat, but the shot at frame {shot.start} has a view")
-        if pane.view and pane.source not in self._projections:
-            projection = source.projection or recognise_panorama(media, trust_shape=True)
-            self._projections[pane.source] = projection
 
     def _layers(self, pieces: Iterable[tuple[Shot, range]]) -> Iterator[list[Layer]]:
         readers: dict[str, FrameReader] = {}

@@ -29,8 +29,9 @@ def streams(path):
 def pictures(path, pixel_format="gray", filters="null"):
     """Every frame, as frames by rows by columns by channels."""
     video = streams(path)[0]
+    exact = "-sws_flags", "bicubic+accurate_rnd+full_chroma_int", "-vsync", "0"
     raw = ffmpeg(
-        "-i", path, "-vf", filters, "-vsync", "0", "-f", "rawvideo", "-pix_fmt", pixel_format, "-"
+        "-i", path, "-vf", filters, *exact, "-f", "rawvideo", "-pix_fmt", pixel_format, "-"
     )
     shape = (-1, video["height"], video["width"], *([3] if pixel_format == "rgb24" else []))
     return np.frombuffer(raw, np.uint8).reshape(shape)

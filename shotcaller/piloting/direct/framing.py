@@ -8,15 +8,20 @@ from shotcaller.arrays import Floats
 from shotcaller.geometry import lens, sphere
 
 # Fields of view here are diagonal, so that every shape of picture looks equally wide.
-NARROWEST, CALM, WIDEST = 58.0, 92.0, 116.0
+NARROWEST, CALM, WIDE, WIDEST = 58.0, 92.0, 106.0, 126.0
 FEWEST_SOURCE_PIXELS = 700
-SUBJECT_SHARE = 0.55
+SUBJECT_SHARE = 0.58
 """How much of the picture's height or width a subject fills."""
-HEADROOM_SHARE = 0.07
-LEAD_SECONDS = 0.12
-MOST_LEAD_SHARE = 0.04
+HEADROOM_SHARE = 0.045
+LEAD_SECONDS = 0.07
+MOST_LEAD_SHARE = 0.025
 # Straight down, a level horizon leaves no way to turn but to spin the picture.
 STEEPEST_PITCH = 82.0
+
+
+def yaw_leverage(pitch: Floats) -> Floats:
+    """What a degree of yaw is worth. Near a pole it hardly moves the subject, and spins all."""
+    return ((np.cos(np.radians(pitch)) - 0.1) / 0.9).clip(min=0.01)
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,10 @@ class Framing:
         wanted = np.minimum(sizes / SUBJECT_SHARE + np.outer(speeds, [0.7, 0.15]), 170)
         needed = np.maximum(wanted[:, 0], lens.scaled_fov(wanted[:, 1], self.aspect))
         sharp = np.clip(FEWEST_SOURCE_PIXELS / self.pixels_per_degree, NARROWEST, CALM - 10)
-        return needed.clip(self._horizontal(float(sharp)), self._horizontal(WIDEST))
+        roomy = needed.clip(self._horizontal(float(sharp)), self._horizontal(WIDE))
+        # Beyond wide the edges stretch, which is worth it only to keep a close subject whole.
+        whole = lens.scaled_fov(np.minimum(sizes[:, 1] / 0.82, 170), self.aspect)
+        return np.maximum(roomy, np.minimum(whole, self._horizontal(WIDEST)))
 
     def aim(self, directions: Floats, heights: Floats, fov: Floats, rightward: Floats) -> Floats:
         """The centre of the picture: ahead of the subject, and high enough to keep its head."""

@@ -12,15 +12,15 @@ from shotcaller.arrays import Floats
 from shotcaller.geometry import lens, sphere
 from shotcaller.piloting.direct import stage as reasons
 from shotcaller.piloting.direct.candidates import candidates
-from shotcaller.piloting.direct.framing import STEEPEST_PITCH, Framing
+from shotcaller.piloting.direct.framing import STEEPEST_PITCH, Framing, yaw_leverage
 from shotcaller.piloting.direct.smoothing import Operator, smooth
 from shotcaller.piloting.direct.stage import Stage, Take
 from shotcaller.piloting.direct.subjects import SHARED_VIEW_DEGREES, Choice, choose
 from shotcaller.piloting.observe.objects import TICKS_PER_SECOND, Kind
 
-PAN = Operator(moving=40, accelerating=250, jerking=1500)
-TILT = Operator(moving=70, accelerating=400, jerking=2500)
-ZOOM = Operator(moving=200, accelerating=20_000, jerking=50_000)
+PAN = Operator(moving=45, brisk=0.12, accelerating=120, jerking=600)
+TILT = Operator(moving=60, brisk=0.15, accelerating=200, jerking=1000)
+ZOOM = Operator(moving=200, brisk=100, accelerating=50_000, jerking=100_000)
 LONGEST_PAN_SHARE = 0.6
 """A new subject further off than this much of the field of view gets a cut."""
 HANDOVER_TICKS = 6
@@ -136,8 +136,7 @@ def _path(subjects: list[_Subject], framing: Framing) -> Floats:
 
     aim = framing.aim(directions, sizes[:, 1], fov, velocity[:, 0])
     yaw, pitch = sphere.angles(sphere.unit(gaussian_filter1d(aim, 1, axis=0, mode="nearest")))
-    # Near a pole a degree of yaw hardly moves the subject, but spins the picture as much as ever.
-    leverage = np.cos(np.radians(pitch)).clip(min=0.25)
+    leverage = yaw_leverage(pitch)
     tall = lens.scaled_fov(fov, 1 / framing.aspect)
     room = (np.column_stack([fov, tall]) - sizes).clip(min=0) / 2
     tolerance = np.maximum(0.5 * room, 0.08 * fov[:, None]) / weights[:, None]

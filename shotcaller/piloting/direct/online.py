@@ -10,7 +10,7 @@ from shotcaller.geometry import sphere
 from shotcaller.piloting.attend.features import MOTION_FEATURES, motion_features
 from shotcaller.piloting.attend.regressor import Regressor
 from shotcaller.piloting.direct import stage as reasons
-from shotcaller.piloting.direct.framing import STEEPEST_PITCH, Framing
+from shotcaller.piloting.direct.framing import STEEPEST_PITCH, Framing, yaw_leverage
 from shotcaller.piloting.direct.stage import Stage, Take
 from shotcaller.piloting.observe.objects import TICKS_PER_SECOND
 from shotcaller.timeline.pins import Follow
@@ -137,14 +137,15 @@ def _wanted(stage: Stage, framing: Framing, row: int | None, held: Floats | None
     size, velocity = (stage.objects[name][rows].astype(float) for name in ("size", "velocity"))
     fov = framing.fov(size, np.hypot(*velocity.T))
     yaw, pitch = sphere.angles(framing.aim(stage.directions[rows], size[:, 1], fov, np.zeros(1)))
-    return np.concatenate([yaw, pitch.clip(-STEEPEST_PITCH, STEEPEST_PITCH), fov])
+    return np.concatenate([yaw, pitch, fov])
 
 
 def _offset(view: Floats, wanted: Floats) -> tuple[Floats, float]:
     """Degrees right and up to go, and the angle between the two."""
-    across = sphere.wrap(wanted[0] - view[0]) * np.cos(np.radians(wanted[1]))
+    across = sphere.wrap(wanted[0] - view[0]) * yaw_leverage(wanted[1:2])[0]
+    up = np.clip(wanted[1], -STEEPEST_PITCH, STEEPEST_PITCH) - view[1]
     apart = sphere.separation(sphere.direction(*view[:2]), sphere.direction(*wanted[:2]))
-    return np.array([across, wanted[1] - view[1]]), float(apart)
+    return np.array([across, up]), float(apart)
 
 
 def _steer(stage: Stage, shot: _Shot, tick: int, row: int | None, wanted: Floats | None) -> None:
@@ -162,12 +163,12 @@ def _steer(stage: Stage, shot: _Shot, tick: int, row: int | None, wanted: Floats
     )
     frames_per_tick = stage.rate / TICKS_PER_SECOND
     for frame in range(len(stage.observations.frames_of(range(tick, tick + 1)))):
+        shot.view[1] = np.clip(shot.view[1], -STEEPEST_PITCH, STEEPEST_PITCH)
         shot.path.append(shot.view)
         ease = min((frame + 1) / frames_per_tick, 1)
         shot.view = (
             shot.view + (shot.velocity + ease * (velocity - shot.velocity)) / frames_per_tick
         )
-        shot.view[1] = np.clip(shot.view[1], -STEEPEST_PITCH, STEEPEST_PITCH)
     shot.velocity = velocity
     if row is not None:
         shot.rows.append(row)

@@ -16,7 +16,9 @@ class Operator:
     """Costs for each tick, against a squared miss of the target that costs 1."""
 
     moving: float
-    """Of each unit moved. Being linear, it makes small wanderings not worth following at all."""
+    """Of each unit moved slowly. Being linear, it makes wanderings not worth following at all."""
+    brisk: float
+    """The speed from which moving faster costs little more, so that a real move is not lagged."""
     accelerating: float
     """Of squared acceleration. More gives longer eases and cuts more corners."""
     jerking: float
@@ -33,7 +35,9 @@ def smooth(targets: Floats, weights: Floats, tolerance: Floats, operator: Operat
     path, speeds, urgency = targets, np.ones(count - 1), np.ones(count)
     # Iteratively reweighted least squares: each pass is one banded solve, so time is linear.
     for _ in range(ITERATIONS):
-        system = stiffness + _bands(operator.moving / (2 * speeds), (1, -1))
+        system = stiffness + _bands(
+            operator.moving / (2 * speeds * (1 + speeds / operator.brisk)), (1, -1)
+        )
         system[0] += weights * urgency
         path = solveh_banded(system, weights * urgency * targets, lower=True)
         speeds = np.abs(np.diff(path)) + CREEP_PER_TICK

@@ -18,7 +18,7 @@ LEAST_SCORE = 0.65
 SMALLEST_DEGREES = 4
 NAMES = {
     Kind.PERSON: "person",
-    Kind.GEAR: "skateboard,surfboard,snowboard,skis,sports ball,frisbee,"
+    Kind.GEAR: "skateboard,surfboard,snowboard,skis,sports ball,frisbee,kite,"
     "bicycle,motorcycle,motorbike",
     Kind.ANIMAL: "bird,cat,dog,horse,sheep,cow,elephant,bear,zebra,giraffe",
     Kind.VEHICLE: "car,bus,truck,boat,train,airplane,aeroplane",

@@ -30,15 +30,19 @@ class Record:
         shown = [track for track in tracks if track.visible]
         self._seat(shown)
         gear = [track for track in shown if track.kind == Kind.GEAR]
+        people = [track for track in shown if track.kind == Kind.PERSON]
+        # Gear that someone is using is a cue to them, and not their rival.
+        used = [item for item in gear if any(_nearness(one, [item]) > 0.5 for one in people)]
+        attended = [track for track in shown if track not in used][:ATTENDED_OBJECTS]
         rows = []
-        for rank, track in enumerate(shown):
+        for track in shown:
             if track.appearance_row is None:
                 track.appearance_row = len(self._appearances)
                 self._appearances.append(track.appearance.astype(np.float16))
             motion = track.motion
             rows.append(
                 (
-                    *(len(self._ticks), track.number, track.slot, rank < ATTENDED_OBJECTS),
+                    *(len(self._ticks), track.number, track.slot, track in attended),
                     *(track.kind, track.direction, track.size, track.velocity),
                     *(motion.pace, motion.articulation, motion.change, motion.flow),
                     *(_nearness(track, gear), track.confidence, track.unseen_seconds),

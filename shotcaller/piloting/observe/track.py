@@ -91,7 +91,11 @@ class Track:
     def moved_to(self, blob: Sighting, seconds: float, trust: float) -> None:
         """Lean toward where motion was seen."""
         view = sphere.facing(self.direction)
-        step = trust * sphere.offsets(view, blob.direction)
+        step = sphere.offsets(view, blob.direction)
+        if self.kind != Kind.MOVER:
+            # What changes in a figure is its legs and its leading edge, so a small gap is no error.
+            step -= step.clip(-0.2 * self.size, 0.2 * self.size)
+        step *= trust
         self.direction = sphere.offset_by(view, step)
         self.velocity = self.velocity + step / seconds * (0.8 if self.sightings == 1 else 0.25)
         self.sightings += 1

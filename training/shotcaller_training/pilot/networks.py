@@ -80,3 +80,9 @@ class Regressor(nn.Module):
         pull, match = 0.025 * offset, 0.18 * (motion[:, -2:] - velocity)
         steering = velocity + gains[:, :2] * pull + gains[:, 2:] * match
         return steering, torch.cat([memory, steering], -1)
+
+
+class Agent(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.selector, self.regressor = Selector(), Regressor()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import nn
 
 from shotcaller.outputs import staging
@@ -14,12 +14,12 @@ from shotcaller.piloting.attend.selector import MODEL as SELECTOR
 from shotcaller.piloting.observe.objects import APPEARANCE_FEATURES
 from shotcaller.progress import Progress, reported, silent
 from shotcaller_training.graphs import write_graph
-from shotcaller_training.pilot.networks import Regressor, Selector
+from shotcaller_training.pilot.networks import Agent, Regressor, Selector
 from shotcaller_training.pilot.objective import Batch, joint_loss
 from shotcaller_training.pilot.simulator.scenes import Scene, simulate
 
 BATCH_SCENES = 32
-MOST_BATCHES = 300
+MOST_BATCHES = 200
 LEARNING_RATE = 6e-3
 WEIGHTS_NAME = "pilot.safetensors"
 
@@ -33,8 +33,8 @@ def train_pilot(
     count = min(steps, MOST_BATCHES)
     batches = _batches(random, count, progress)
     unseen = _batches(random, count // 15 + 1, silent)
-    selector, regressor = Selector(), Regressor()
-    agent = nn.ModuleDict({"selector": selector, "regressor": regressor})
+    agent = Agent()
+    selector, regressor = agent.selector, agent.regressor
     optimiser = torch.optim.AdamW(agent.parameters(), LEARNING_RATE, weight_decay=0.02)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, LEARNING_RATE, steps + 20, pct_start=0.1
@@ -57,6 +57,13 @@ def train_pilot(
     return {
         name: float(np.mean([getattr(outcome, name) for outcome in outcomes])) for name in names
     }
+
+
+def load_agent(folder: Path = Path(__file__).parent) -> Agent:
+    """By default, the shipped one."""
+    agent = Agent()
+    agent.load_state_dict(load_file(folder / WEIGHTS_NAME))
+    return agent
 
 
 def write_graphs(selector: Selector, regressor: Regressor, folder: Path) -> None:

@@ -34,6 +34,8 @@ class Role:
     keeps_up: bool = False
     """It travels with the camera."""
     brief: bool = False
+    sway: Range = (0.0, 0.0)
+    """How far the wind swings it to and fro, in its own heights."""
 
 
 ATHLETE = Role(
@@ -124,6 +126,10 @@ SCENERY = replace(
     FLICKER, speed=(0, 8), limbs=(0.05, 0.5), tall=(0.5, 8), active_share=0.95, turning=0.5
 )
 """What a travelling camera passes, where its parallax is taken for movement."""
+SWAYING = replace(
+    FLICKER, speed=(0, 0), limbs=(0.05, 0.4), shape=(0.3, 2), sway=(0.03, 0.4), brief=False
+)
+"""Grass, leaves and flags, which move all the time and get nowhere."""
 PHANTOM = replace(PARKED, distance=(1, 15), tall=(0.2, 1.5), shape=(0.3, 2.5), brief=True)
 
 
@@ -171,6 +177,12 @@ def act(
         random.uniform(0, 7) + np.cumsum(role.turning * wandering(random, 0.6)) / TICKS_PER_SECOND
     )
     own = speed[:, None] * np.column_stack([np.sin(heading), np.cos(heading)])
+    tall = random.uniform(*role.tall)
+    if role.sway[1]:
+        swing = (
+            tall * log_uniform(random, *role.sway) * wandering(random, random.uniform(0.1, 0.5), 2)
+        )
+        own = np.gradient(swing, axis=0) * TICKS_PER_SECOND
     camera = np.array([0, camera_speed])
     place = np.cumsum(own - camera * (not role.keeps_up), axis=0) / TICKS_PER_SECOND
     bearing, distance = random.uniform(0, 7), log_uniform(random, *role.distance)
@@ -178,7 +190,7 @@ def act(
     place += start - place[random.integers(20, TICKS - 20)]
     away = np.maximum(np.hypot(*place.T), 0.6 * role.distance[0])
 
-    tall, floor = random.uniform(*role.tall), -camera_height
+    floor = -camera_height
     if role.kind == Kind.MOVER and random.random() < 0.4:
         floor += random.uniform(0, 4)
     if role.appeal > 3 and random.random() < 0.4:

@@ -49,7 +49,9 @@ EXTRAS = {
     cast.POSTER: 0.5,
     cast.PARKED: 0.5,
     cast.TRAFFIC: 0.15,
-    cast.FLICKER: 1.2,
+    cast.FLICKER: 1.0,
+    cast.SWAYING: 0.5,
+    replace(cast.SWAYING, kind=Kind.ANIMAL, tall=(0.3, 1.2)): 0.15,
     cast.PHANTOM: 0.7,
 }
 

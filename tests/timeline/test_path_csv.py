@@ -1,0 +1,45 @@
+import pytest
+
+from shotcaller import InputError
+from shotcaller.timeline.path_csv import read_path
+
+CLEAN = "frame,time,yaw,pitch,roll,fov\n0,0,-10.5,2,0,70\n9,0.3,20.25,-3,0,80\n"
+
+
+def read(folder, content):
+    (folder / "path.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_path(folder / "path.csv")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.upper().replace(",", ", ") + ",,,,,\n\n",
+        'fov,pitch,yaw,frame,note\n80,-3,"20.25",9,end\n\n70,2,−10.5,0\n',
+    ],
+)
+def test_a_path_saved_by_a_spreadsheet_reads_the_same(tmp_path, saved):
+    assert read(tmp_path, saved) == read(tmp_path, CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.encode("utf-16"), "save it as UTF-8"),
+        ("frame,yaw\n0,1\n", "no header row"),
+        ("frame,yaw,pitch\n", "no rows"),
+        ("frame,yaw,pitch\n0,left,0\n", "line 2: yaw 'left' is not a number"),
+        ("frame,yaw,pitch\n0,nan,0\n", "line 2: yaw"),
+        ("frame,yaw,pitch\n0,0,0\n0,1,1\n", "line 3: frame '0' appears twice"),
+        ("frame,yaw,pitch\n0,0,120\n", "from -90 to 90"),
+        ("frame,yaw,pitch\n0,10,5,2,5\n", "more cells"),
+        ("frame;yaw;pitch\n1.200;0;0\n", "ambiguous"),
+    ],
+)
+def test_a_faulty_path_is_refused_with_its_line(tmp_path, content, cause):
+    with pytest.raises(InputError, match=f"path.csv.*{cause}"):
+        read(tmp_path, content)
