@@ -139,7 +139,8 @@ def test_the_browsable_docs_need_no_other_host(nobody):
 
 
 def test_a_host_that_is_not_ours_gets_nothing(api):
-    assert api.get(f"{API}/me/", headers={"Host": "rebound.invalid"}).status_code == 400
+    response = api.get(f"{API}/me/", headers={"Host": "rebound.invalid"})
+    assert (response.status_code, "SHOTCALLER_URL" in response.text) == (400, True)
 
 
 def test_health_says_what_fails(nobody, data_folder):

@@ -1,7 +1,5 @@
 """All that is sent here goes to the test's own server, on loopback."""
 
-import base64
-import hmac
 import json
 import socket
 import threading
@@ -18,6 +16,7 @@ from shotcaller_web.webhooks.delivering import deliver_due
 from shotcaller_web.webhooks.models import Delivery, Webhook
 from tests.support.studio import make_project
 from tests.web.furniture import API, described_footage, refusal
+from tests.web.walk_throughs import code_under
 
 
 class Receiver(BaseHTTPRequestHandler):
@@ -72,10 +71,9 @@ def test_a_finished_job_is_announced_once_to_its_own_team_and_signed(
     assert [lifecycle.succeed(job), lifecycle.fail(job, "too late")] == [True, False]
     assert [deliver_due(), deliver_due()] == [1, 0]
     ((headers, body),) = receiver.received
-    key = base64.b64decode(webhook["secret"].removeprefix("whsec_"))
-    signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
-    expected = base64.b64encode(hmac.digest(key, signed, "sha256")).decode()
-    assert headers["webhook-signature"] == f"v1,{expected}"
+    exec(code_under("Webhooks"), documented := {})
+    assert documented["is_genuine"](webhook["secret"], headers, body)
+    assert not documented["is_genuine"](webhook["secret"], headers, body + b" ")
     event = json.loads(body)
     assert (event["type"], event["data"]["job"]) == ("job.succeeded", str(job.id))
     assert webhook["secret"] not in api.get(f"{API}/webhooks/").text

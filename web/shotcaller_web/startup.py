@@ -7,6 +7,7 @@ from pathlib import Path
 import django
 from django.conf import settings
 from django.core.management import call_command
+from django.db import OperationalError
 from filelock import FileLock
 
 from shotcaller.errors import InputError
@@ -35,7 +36,10 @@ def start_django(data: Path | None = None) -> None:
 
 def migrate() -> None:
     with FileLock(settings.DATA_FOLDER / "lock"):
-        call_command("migrate", interactive=False, verbosity=0)
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+        except OperationalError as error:
+            raise OSError(f"the database cannot be used: {str(error).splitlines()[0]}") from error
 
 
 def _write_private(path: Path, text: str) -> None:

@@ -7,8 +7,10 @@ from django.views.decorators.csrf import csrf_exempt
 from shotcaller_web.api.documentation import DocsView, SchemaView
 from shotcaller_web.api.errors import no_such_address
 from shotcaller_web.serving.health import health
+from shotcaller_web.serving.hosts import bad_request
 from shotcaller_web.serving.metrics import metrics
 
+handler400 = bad_request
 urlpatterns = [
     path("api/v1/", include("shotcaller_web.api.urls")),
     path("api/schema/", SchemaView.as_view(), name="schema"),

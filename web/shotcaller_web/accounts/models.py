@@ -55,7 +55,7 @@ class User(Row, AbstractBaseUser):
         ]
 
     @classmethod
-    def normalize_username(cls, username: str) -> str:  # type: ignore[override]
+    def normalize_username(cls, username: str) -> str:
         return super().normalize_username(username).strip().lower()
 
 

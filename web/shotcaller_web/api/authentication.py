@@ -44,7 +44,7 @@ class BySession(SessionAuthentication):
 class ByPassword(BasicAuthentication):
     """Failures count together with those of the sign-in page."""
 
-    def authenticate_credentials(
+    def authenticate_credentials(  # type: ignore[override]
         self, userid: str, password: str, request: Request | None = None
     ) -> tuple[User, Access]:
         assert request

@@ -13,6 +13,7 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
+from shotcaller_web.accounts.models import Role
 from shotcaller_web.refusals import TooLargeError
 
 LARGEST_BODY_BYTES = 2**20
@@ -25,7 +26,8 @@ class TextOnlyParser(BaseParser):
     media_type = "application/json"
 
     def parse(self, stream: IO[bytes], media_type: Any = None, parser_context: Any = None) -> Any:
-        takes_plans = getattr(parser_context["view"], "takes_plans", False)
+        view = parser_context["view"]
+        takes_plans = getattr(view, "takes_plans", False) and view.access.teams(Role.EDITOR)
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if takes_plans else LARGEST_BODY_BYTES
         if len(body := stream.read(limit + 1)) > limit:
             raise TooLargeError(f"The body is larger than the limit of {limit >> 20} MiB.")

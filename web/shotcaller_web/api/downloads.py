@@ -7,6 +7,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
+from shotcaller.timeline.plan import Plan
 from shotcaller_web.accounts.models import Role
 from shotcaller_web.api.base import View
 from shotcaller_web.edits.downloads import CONTENT_TYPES, FORMATS, Download
@@ -20,7 +21,12 @@ from shotcaller_web.files.responses import REVALIDATE, attachment, not_modified
         OpenApiParameter("media_root", str, description="The footage's folder on your machine."),
         OpenApiParameter("If-None-Match", str, "header", description="An earlier answer's ETag."),
     ],
-    responses={(200, "*/*"): OpenApiTypes.BINARY, 304: None},
+    responses={
+        **{(200, kind.partition(";")[0]): OpenApiTypes.BINARY for kind in CONTENT_TYPES.values()},
+        (200, CONTENT_TYPES["otio"]): OpenApiTypes.OBJECT,
+        (200, CONTENT_TYPES["json"]): Plan,
+        304: None,
+    },
 )
 class PlanFile(View):
     def get(
@@ -34,9 +40,12 @@ class PlanFile(View):
             raise Http404
         wanted = {"edit_id": id} if number is None else {"edit_id": id, "number": number}
         versions = Version.objects.filter(**wanted).order_by("-number")
-        team, *found = versions.values_list("team", "id", "number", "edit__name")[:1].get()
+        team, version, number, name = versions.values_list("team", "id", "number", "edit__name")[
+            :1
+        ].get()
         self.access.require(team, Role.VIEWER)
-        download = Download(*found, suffix, request.query_params.get("media_root") or None)
+        media_root = request.query_params.get("media_root") or None
+        download = Download(version, number, name, suffix, media_root)
         headers = {"ETag": download.etag, "Cache-Control": REVALIDATE}
         if unchanged := not_modified(request, headers):
             return unchanged

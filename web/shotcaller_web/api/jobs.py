@@ -35,7 +35,7 @@ from shotcaller_web.refusals import RefusalError
 def described_by(model: type[BaseModel], **options: Any) -> Any:
     """A field that the schema describes by a pydantic model, which also checks it later."""
     field = type("Described", (serializers.JSONField,), {})
-    return extend_schema_field(model)(field)(**options)
+    return extend_schema_field(model)(field)(**options)  # type: ignore[arg-type]
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):

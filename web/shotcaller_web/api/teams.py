@@ -19,7 +19,7 @@ from shotcaller_web.accounts.models import Invitation, Membership, Role, Team, U
 from shotcaller_web.api.base import Form, Rows, View, link, team_field, valid
 from shotcaller_web.api.people import NameSerializer
 from shotcaller_web.footage.deleting import delete_whole
-from shotcaller_web.footage.quota import with_storage_used
+from shotcaller_web.footage.quota import storage_used
 
 
 class TeamSerializer(serializers.ModelSerializer[Team]):
@@ -60,7 +60,7 @@ class Teams(
 ):
     """The teams that you are in. Deleting one deletes all that it holds."""
 
-    queryset = with_storage_used(Team.objects.all())
+    queryset = Team.objects.annotate(storage_used=storage_used())
     serializer_class = TeamSerializer
     lookup_field = "id"
     lookup_value_converter = "uuid"

@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.http import HttpRequest
 from django.utils.http import http_date
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -24,7 +25,8 @@ from shotcaller_web.projects.models import Project
 from shotcaller_web.refusals import RefusalError
 
 TUS = "1.0.0"
-CHUNK_TYPE = "application/offset+octet-stream"
+CHUNK_TYPES = ("application/offset+octet-stream", "application/octet-stream")
+"""The protocol's own, and the one that clients generated from the schema know."""
 
 
 class TusVersionError(RefusalError):
@@ -37,9 +39,6 @@ def _header(name: str, kind: type, description: str, required: bool = True) -> O
 
 
 class _Tus(View):
-    # The size of a file, not the number of its chunks, is what is limited.
-    throttle_classes = []
-
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if request.headers.get("Tus-Resumable", TUS) != TUS:
@@ -66,9 +65,7 @@ class _Tus(View):
 
 
 class Uploads(_Tus):
-    throttle_classes = View.throttle_classes
-
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         headers = {
             "Tus-Version": TUS,
             "Tus-Extension": "creation,expiration,checksum,termination",
@@ -101,16 +98,18 @@ class Uploads(_Tus):
 
 
 class Upload(_Tus):
+    # The size of a file, not the number of its chunks, is what is limited.
+    throttle_classes = []
+
     def footage(self, id: UUID) -> Footage:
         return self.access.get(Footage.objects.all(), Role.EDITOR, id=id)
 
-    @extend_schema(responses={200: None})
     def head(self, request: Request, id: UUID) -> Response:
         """Ask where to resume. The answer is the header `Upload-Offset`."""
         return Response(headers=self.progress(self.footage(id)))
 
     @extend_schema(
-        request={CHUNK_TYPE: OpenApiTypes.BINARY},
+        request=dict.fromkeys(CHUNK_TYPES, OpenApiTypes.BINARY),
         parameters=[
             _header("Upload-Offset", int, "Where in the file this chunk starts."),
             _header("Upload-Checksum", str, "Of the chunk, as in `sha256 BASE64`.", False),
@@ -120,8 +119,8 @@ class Upload(_Tus):
     def patch(self, request: Request, id: UUID) -> Response:
         """Send the next chunk, of at most 256 MiB. `HEAD` gives the offset to resume from."""
         footage = self.footage(id)
-        if request.content_type != CHUNK_TYPE:
-            raise UnsupportedMediaType(request.content_type, f"Send a chunk as {CHUNK_TYPE}.")
+        if request.content_type not in CHUNK_TYPES:
+            raise UnsupportedMediaType(request.content_type, f"Send a chunk as {CHUNK_TYPES[0]}.")
         offset, length = self.number("Upload-Offset"), self.number("Content-Length", "0")
         checksum = _checksum(request.headers.get("Upload-Checksum"))
         uploads.append(footage, uploads.Chunk(offset, length, request._request.read, checksum))

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from shotcaller_web.accounts.models import Role
 from shotcaller_web.api.base import Form, Rows, team_field, valid
+from shotcaller_web.api.bodies import Pages
 from shotcaller_web.webhooks.announcing import add_webhook, ping
 from shotcaller_web.webhooks.models import Delivery, Webhook
 
@@ -62,5 +63,6 @@ class Webhooks(Rows[Webhook], RetrieveModelMixin, DestroyModelMixin):
     @action(["get"], detail=True)
     def deliveries(self, request: Request, id: UUID) -> Response:
         """What was sent in the last 30 days, and how it was answered."""
-        page = self.paginate_queryset(self.get_object().deliveries.defer("body"))
-        return self.get_paginated_response(DeliverySerializer(page, many=True).data)
+        pages = Pages()
+        page = pages.paginate_queryset(self.get_object().deliveries.defer("body"), request) or []
+        return pages.get_paginated_response(DeliverySerializer(page, many=True).data)

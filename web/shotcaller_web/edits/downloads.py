@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version as release_of
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from django.db import DatabaseError
@@ -24,7 +25,7 @@ CONTENT_TYPES = {
     "edl": "text/plain; charset=utf-8",
     "xml": "application/xml",
     "fcpxml": "application/xml",
-    "otio": "application/json",
+    "otio": "application/vnd.pixar.opentimelineio+json",
     "csv": "text/csv; charset=utf-8",
     "zip": "application/zip",
 }
@@ -62,7 +63,7 @@ class Download:
             return plans.get(id=self.version_id).encode(), self.format
         if self.media_root:
             return self._export()
-        key = {"version_id": self.version_id, "format": self.format}
+        key: dict[str, Any] = {"version_id": self.version_id, "format": self.format}
         kept = Export.objects.filter(**key, etag=self.etag).values_list("compressed", "suffix")
         for compressed, suffix in kept:
             return zlib.decompress(compressed), suffix
