@@ -1,67 +1,118 @@
 """How well the cut follows the speaker and the slides, on simulated meetings.
 
-Turns and gaze are AMI's, voices are LibriSpeech's; bleed (-20 to -8 dB, with echo), gains (within
-10 dB) and head pose are simulated. The pictures hold no faces.
+Turns and gaze are AMI's, voices are LibriSpeech's and faces are GRID's. Bleed (-20 to -8 dB, with
+echo), gains (within 10 dB) and head pose are simulated.
 
-    python benchmarks/cut_direction.py [tuning]
+    python benchmarks/cut_direction.py microphones
+    python benchmarks/cut_direction.py faces
+    python benchmarks/cut_direction.py slides [FOLDS]
+
+FOLDS holds, for each AMI group, a folder with an `attention.onnx` that was trained without it.
 """
 
 import csv
 import sys
 import zlib
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from cut_inputs import DATA, made_once
 
 import shotcaller
+from shotcaller.arrays import runs
 from shotcaller.multicam.conversation import attention_by_step, conversation_of
 from shotcaller.multicam.direct.director import direct
 from shotcaller.multicam.recording import reopen_recording
+from shotcaller.multicam.speech.levels import levels_of
 from shotcaller.multicam.steps import STEP_RATE
 from shotcaller.multicam.watching import no_faces
 from shotcaller.progress import silent
 from shotcaller.timeline.cast import SCREENS
-from shotcaller_inference.backend import default_backend
+from shotcaller.timeline.plan import Shot
+from shotcaller_inference.in_process import InProcessBackend
 from tests.support import meetings
+from tests.support.talking_heads import film
 
-START, SECONDS = 240, 600
-TUNING = ["ES2002b", "TS3004b", "EN2001a", "IB4001", "IS1000a", "IS1001b", "IS1001c"]
-HELD_OUT = [
-    *("ES2005b", "ES2011c", "ES2015d", "TS3007a", "TS3011c", "EN2006b", "EN2009c", "IN1007"),
-    *("IS1003b", "IS1003d", "IS1008a", "IS1008b", "IS1008d", "TS3005a"),
+START, SECONDS, FACE_SECONDS = 240, 600, 180
+UNSEEN = [
+    *("ES2005b", "ES2011c", "ES2015d", "TS3007a", "TS3011c"),
+    *("EN2006b", "EN2009c", "IN1007", "IS1007b", "IB4010"),
 ]
+"""Meetings that played no part in choosing the director's constants."""
 CASES = {
     "close-ups and a wide": {},
     "close-ups only": {"wide": ()},
     "online": {"online": True},
-    "loudest": {"style": "loudest"},
-    "paper": {"style": "paper"},
+    **{style: {"style": style} for style in ("calm", "lively", "speaker", "paper", "loudest")},
 }
 
 
-def prepare(name):
-    turns = meetings.real_turns(DATA, name, START, SECONDS)
+def prepare(name, seconds, faces=False):
+    turns = meetings.real_turns(DATA, name, START, seconds)
     people = sorted({turn[0] for turn in meetings.real_turns(DATA, name)})
 
     def make(folder):
         seed = zlib.crc32(name.encode())
-        meeting = meetings.simulate(turns, DATA, seconds=SECONDS, people=people, seed=seed)
+        meeting = meetings.simulate(turns, DATA, seconds=seconds, people=people, seed=seed)
+        still = meetings.write_camera(folder / "wide.mp4", seconds=seconds).read_bytes()
+        for camera in [*people, *SCREENS]:
+            (folder / f"{camera}.mp4").write_bytes(still)
         for person in people:
             meetings.write_sound(folder / f"{person}.wav", meeting.microphone(person))
-        still = meetings.write_camera(folder / "wide.mp4", seconds=SECONDS).read_bytes()
-        for camera in [*people, "slides", "whiteboard"]:
-            (folder / f"{camera}.mp4").write_bytes(still)
+            if faces:
+                film(folder / f"{person}.mp4", DATA, meeting, [person], meeting.room(person))
+        if faces:
+            meetings.write_sound(folder / "mix.wav", meeting.room())
 
-    folder = made_once(f"direction/{name}", make)
+    folder = made_once(f"{'faces' if faces else 'direction'}/{name}", make)
     setup = {
         "closeups": {person: folder / f"{person}.mp4" for person in people},
         "mics": {person: folder / f"{person}.wav" for person in people},
         "wide": folder / "wide.mp4",
         "synced": True,
-        "heads": False,
+        "heads": faces,
     }
-    return meetings.Meeting(people, turns, SECONDS, [], None), setup, folder
+    return meetings.Meeting(people, turns, seconds, [], None), setup, folder
+
+
+def level_and_hold(plan):
+    """As editing plug-ins do: level the microphones, gate them, and hold each shot for 1 s."""
+    recording = reopen_recording(plan, plan.cast)
+    feeds = [person.microphone for person in plan.cast.people]
+    decibels = levels_of(feeds, plan.sources, recording.footage, recording.step_count).decibels
+    chosen, since = [0], 0
+    for step, row in enumerate(decibels - np.percentile(decibels, 98, axis=0)):
+        if row.max() > -20 and row.argmax() != chosen[-1] and step - since >= STEP_RATE:
+            since = step
+        chosen.append(row.argmax() if since == step else chosen[-1])
+    per_step = plan.rate / STEP_RATE
+    shots = [
+        Shot(source=plan.cast.names[chosen[a + 1]], start=int(a * per_step), end=int(b * per_step))
+        for a, b in runs(np.array(chosen[1:]))
+    ]
+    return plan.model_copy(update={"shots": shots})
+
+
+def microphones():
+    for name in UNSEEN:
+        meeting, setup, _ = prepare(name, SECONDS)
+        for case, options in CASES.items():
+            yield case, meetings.score(plan := shotcaller.cut(**setup | options), meeting)
+        yield "level and hold", meetings.score(level_and_hold(plan), meeting)
+
+
+def faces():
+    for name in UNSEEN[1:7:2]:
+        meeting, setup, folder = prepare(name, FACE_SECONDS, faces=True)
+        cases = {
+            "microphones": {},
+            "one mixed track": {"mics": {"everyone": folder / "mix.wav"}},
+            "cameras' sound": {"mics": ()},
+            "cameras' sound, no lips": {"mics": (), "heads": False},
+        }
+        for case, options in cases.items():
+            yield case, meetings.score(shotcaller.cut(**setup | options), meeting)
 
 
 def looked_at(name, people):
@@ -76,64 +127,58 @@ def looked_at(name, people):
     return np.where((top >= 2) & (top > second), np.array(targets)[votes.argmax(axis=1)], "")
 
 
-def with_pose(plan, name):
+def with_pose(plan, name, backend):
     """The plan directed again as if its cameras had measured the simulated head pose."""
-    recording, backend = reopen_recording(plan, plan.cast), default_backend()
-    faces = no_faces(recording.step_count, len(plan.cast.people))
+    recording = reopen_recording(plan, plan.cast)
+    seen = no_faces(recording.step_count, len(plan.cast.people))
     with (DATA / "meetings" / "pose" / f"{name}.csv").open() as file:
         for row in csv.DictReader(file):
-            if (
-                0
-                <= (step := round((float(row["time"]) - START) * STEP_RATE))
-                < recording.step_count
-            ):
+            if (step := round((float(row["time"]) - START) * STEP_RATE)) >= 0:
                 angles = float(row["yaw"] or "nan"), float(row["pitch"] or "nan")
-                faces.angles_degrees[step : step + 2, plan.cast.names.index(row["person"])] = angles
+                seen.angles_degrees[step : step + 2, plan.cast.names.index(row["person"])] = angles
     heard = conversation_of(recording, backend, silent, online=False)
-    attention = attention_by_step(plan.cast, heard.speech, faces, backend, online=False)
+    attention = attention_by_step(plan.cast, heard.speech, seen, backend, online=False)
     shots = direct(recording, replace(heard, attention=attention), plan.style, [])
     return plan.model_copy(update={"shots": shots})
 
 
-def slides_cases(name, meeting, setup, folder):
-    cameras = {screen: folder / f"{screen}.mp4" for screen in SCREENS}
-    inferred = shotcaller.cut(cameras=cameras, **setup)
-    plans = {"slides, no pose": inferred, "slides, pose, inferred seats": with_pose(inferred, name)}
-    if name.startswith("IS"):
-        seated = shotcaller.cut(cameras=cameras, seating="ami", **setup)
-        plans["slides, pose, AMI preset"] = with_pose(seated, name)
-    target = looked_at(name, meeting.people)
-    at_screen = np.isin(target, SCREENS)
-    for case, plan in plans.items():
-        shown = meetings.on_screen(plan, SECONDS)[at_screen] == target[at_screen]
-        yield case, meetings.score(plan, meeting, ~at_screen) | {"slides": shown}
+def slides(folds=None):
+    for name in sorted(path.stem for path in (DATA / "meetings" / "gaze").iterdir()):
+        meeting, setup, folder = prepare(name, SECONDS)
+        backend = InProcessBackend(folds and Path(folds) / name[:6])
+        setup |= {"cameras": {s: folder / f"{s}.mp4" for s in SCREENS}, "backend": backend}
+        plans = {"no head pose": (plain := shotcaller.cut(**setup))}
+        plans["pose, seats inferred"] = with_pose(plain, name, backend)
+        if name.startswith("IS"):
+            seated = shotcaller.cut(seating="ami", **setup)
+            plans["pose, AMI preset"] = with_pose(seated, name, backend)
+        target = looked_at(name, meeting.people)
+        at_screen = np.isin(target, SCREENS)
+        for case, plan in plans.items():
+            shown = meetings.on_screen(plan, SECONDS)[at_screen] == target[at_screen]
+            yield case, meetings.score(plan, meeting, ~at_screen) | {"slides": shown}
 
 
 def main():
     results = {}
-    for name in TUNING if "tuning" in sys.argv[1:] else HELD_OUT:
-        meeting, setup, folder = prepare(name)
-        for case, options in CASES.items():
-            plan = shotcaller.cut(**setup | options)
-            results.setdefault(case, []).append(meetings.score(plan, meeting))
-        if (DATA / "meetings" / "gaze" / f"{name}.csv").exists():
-            for case, figures in slides_cases(name, meeting, setup, folder):
-                results.setdefault(case, []).append(figures)
-    print(f"Simulated meetings of {SECONDS} s: the mean, and in brackets the worst or the range.")
+    part = {"microphones": microphones, "faces": faces, "slides": slides}[sys.argv[1]]
+    for case, figures in part(*sys.argv[2:]):
+        results.setdefault(case, []).append(figures)
+    print("The mean, and in brackets the worst or the range.")
     for case, rows in results.items():
         off, close, cuts, shortest = (
             np.array([row[key] for row in rows])
             for key in ("off_screen", "close_up", "cuts_a_minute", "shortest")
         )
         line = (
-            f"{case:29} {len(rows):2} meetings: off screen {off.mean():.1%} ({off.max():.1%}), "
+            f"{case:23} {len(rows):2} meetings: off screen {off.mean():.1%} ({off.max():.1%}), "
             f"close-up {close.mean():.1%} ({close.min():.1%}), {cuts.mean():.1f} cuts a minute "
             f"({cuts.min():.1f} to {cuts.max():.1f}), shortest {shortest.min():.2f} s"
         )
         if "slides" in rows[0]:
             shown = np.concatenate([row["slides"] for row in rows])
-            each = ", ".join(f"{row['slides'].mean():.0%}" for row in rows)
-            line += f", slides or board on screen {shown.mean():.1%} of all such time ({each})"
+            each = " ".join(f"{row['off_screen']:.1%}/{row['slides'].mean():.0%}" for row in rows)
+            line += f", slides or board on screen {shown.mean():.1%} of all such time\n  {each}"
         print(line)
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from cut_inputs import DATA, made_once
+from timing import command, timed
 
 import shotcaller
 from shotcaller.timeline.pins import Take
@@ -28,21 +29,6 @@ HD_SECONDS = 60
 AAC = "-c:a", "aac", "-aac_coder", "fast", "-ar", 48000, "-ac", 2, "-b:a", "128k"
 
 
-def timed(*command):
-    """Seconds and peak megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [*map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def command(*arguments):
-    return timed(sys.executable, "-m", "shotcaller", *arguments)
-
-
 def long_meeting(people, seconds):
     """Real turns end to end, handed round so that everyone has some."""
     turns, done = [], 0.0
@@ -51,7 +37,8 @@ def long_meeting(people, seconds):
             person = people[(ord(who) - ord("A") + 3 * index) % len(people)]
             turns.append((person, done + start, done + end))
         if (done := max(end for _, _, end in turns) + 1) >= seconds - 5:
-            return meetings.simulate(turns, DATA, seconds=seconds, people=list(people))
+            break
+    return meetings.simulate(turns, DATA, seconds=seconds, people=list(people))
 
 
 def make_hour(folder):
@@ -81,9 +68,7 @@ def hour(folder, output):
             source.recording_seconds(own) - offset - own / (1 + drift / 1e6)
             for own in (0, source.duration)
         ]
-        print(
-            f"{drift:+} ppm: {1000 * errors[0]:+.1f} ms at the start, {1000 * errors[1]:+.1f} at the end"
-        )
+        print(f"{drift:+} ppm: out by {1000 * errors[0]:+.1f} and {1000 * errors[1]:+.1f} ms")
     times, reaches = [], []
     for frame in np.linspace(0.05, 0.95, 20) * plan.frame_count:
         pin = Take(start=int(frame), end=int(frame) + 100, camera="ABC"[int(frame) % 3])

@@ -25,6 +25,8 @@ from shotcaller_inference.backend import Backend
 
 LONGEST_SILENT_END_SECONDS = 1.0
 """Pictures that outlast every microphone by more than this are left off."""
+RAGGED_END_SECONDS = 0.15
+"""The recording ends this much sooner, rather than lose a camera for the whole of its last shot."""
 
 logger = logging.getLogger(__name__)
 
@@ -47,11 +49,15 @@ class Recording:
     @cached_property
     def frame_count(self) -> int:
         heard = {feed.source for feed in self.cast.feeds}
-        picture = max((self.frames_of(s).stop for s in self.sources if s.camera), default=0)
+        ends = [self.frames_of(source).stop for source in self.sources if source.camera]
+        picture = max(ends, default=0)
         sound = max(
             (self.frames_of(s).stop for s in self.sources if s.id in heard), default=picture
         )
-        return picture if picture - sound <= LONGEST_SILENT_END_SECONDS * self.rate else sound
+        last = picture if picture - sound <= LONGEST_SILENT_END_SECONDS * self.rate else sound
+        return min(
+            [last, *(end for end in ends if 0 < last - RAGGED_END_SECONDS * self.rate <= end)]
+        )
 
     @cached_property
     def key(self) -> object:

@@ -15,6 +15,10 @@ LEAD_SECONDS = 0.2
 LINGER_SECONDS = 2.5
 LINGER_WEIGHT = 0.4
 REMARK_WEIGHT = 0.12
+SCREEN_THRESHOLDS = 0.55, 0.85
+ONLINE_SCREEN_THRESHOLD = 0.75
+MISTAKEN_SCREEN_SHARE = 0.018
+"""Of the time that a speaker ought to be seen, how much may go to slides that nobody looks at."""
 REACTION_SECONDS = 1.6
 LONGEST_MONOLOGUE_PAUSE_SECONDS = 3.0
 
@@ -30,12 +34,15 @@ class Cues:
     """The listener who is worth a glance."""
     attention: Floats
     """By people and then screens."""
+    screen_threshold: float
+    """The attention at which the slides are as good as the speaker."""
     away: Bools
     cut_points: Ints
     """The steps at which a cut feels natural."""
 
 
-def cues_of(conversation: Conversation, taste: Taste, *, online: bool) -> Cues:
+def cues_of(conversation: Conversation, screens: Bools, taste: Taste, *, online: bool) -> Cues:
+    """`screens` says which of the whiteboard and the slides a camera shows."""
     speech = conversation.speech
     floor = floor_holders(speech, online=online)
     early = floor if online else sums_around(floor, 0, steps(LEAD_SECONDS)) > 0
@@ -45,14 +52,31 @@ def cues_of(conversation: Conversation, taste: Taste, *, online: bool) -> Cues:
     claim /= np.maximum(claim.sum(axis=1, keepdims=True), 1)
     width = steps(0.5)
     attention = means_around(conversation.attention, width, 0 if online else 2 * width)
+    looking = attention[:, -len(screens) :] * screens
+    threshold = ONLINE_SCREEN_THRESHOLD if online else _screen_threshold(looking, floor)
     reaction = np.zeros_like(floor)
     if taste.reaction_every_seconds and floor.shape[1] > 1:
         place = _reactions_so_far if online else _reactions
-        for speaker, moment in place(floor, speech, taste):
+        # A look at the slides breaks up a monologue as well as a reaction does.
+        near = (
+            sums_around(looking.max(axis=1) > threshold, steps(2 * LONGEST_MONOLOGUE_PAUSE_SECONDS))
+            > 0
+        )
+        for speaker, moment in place(floor & ~near[:, None], speech, taste):
             listener = _listener(conversation, speaker, moment, online)
             reaction[moment, listener] = True
     changes = [np.flatnonzero((m[1:] != m[:-1]).any(axis=1)) + 1 for m in (early, reaction)]
-    return Cues(floor, claim, reaction, attention, conversation.away, np.concatenate(changes))
+    points = np.concatenate(changes)
+    return Cues(floor, claim, reaction, attention, threshold, conversation.away, points)
+
+
+def _screen_threshold(looking: Floats, floor: Bools) -> float:
+    """The lowest that keeps the expected mistakes within their share, taking scores as chances."""
+    scores = looking.max(axis=1)
+    order = np.argsort(-scores)
+    mistakes = np.cumsum((np.maximum(1 - looking.sum(axis=1), 0) * floor.any(axis=1))[order])
+    last = np.searchsorted(mistakes, MISTAKEN_SCREEN_SHARE * mistakes[-1])
+    return float(np.clip(scores[order[last]], *SCREEN_THRESHOLDS))
 
 
 def _reaction_steps(taste: Taste) -> int:

@@ -13,7 +13,7 @@ from shotcaller.multicam.direct.rules import loudest_rule, paper_rule
 from shotcaller.multicam.direct.slots import Slots, frames_at, slots_of
 from shotcaller.multicam.direct.solver import Stretch, best_cameras, cameras_so_far
 from shotcaller.multicam.direct.styles import Taste, taste_of
-from shotcaller.multicam.direct.worth import JUMP_CUT_COST, cut_costs, worth_by_step
+from shotcaller.multicam.direct.worth import JUMP_CUT_COST, cut_costs, shown, worth_by_step
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.steps import STEP_RATE, spans, steps
 from shotcaller.timeline.pins import Pin
@@ -24,13 +24,16 @@ GRID_SECONDS = 1.0
 """Between natural points a cut may fall this often."""
 AWKWARD_CUT_COST = 0.2
 MID_WORD_COST = 0.2
+SLIVER_COST = 5.0
+"""For a cut within a second of where a camera changes files, which leaves a sliver of one."""
 
 
 def direct(
     recording: Recording, conversation: Conversation, style: Style, pins: Sequence[Pin]
 ) -> list[Shot]:
     taste, cast = taste_of(style), recording.cast
-    cues = cues_of(conversation, taste, online=style.online)
+    screens = shown(cast)[:, len(cast.people) :].any(axis=0)
+    cues = cues_of(conversation, screens, taste, online=style.online)
     points = np.arange(recording.step_count)
     if not (taste.rule or style.online):
         grid = points[:: max(steps(min(GRID_SECONDS, taste.longest_seconds / 6)), 1)]
@@ -58,7 +61,13 @@ def _awkwardness(
 ) -> Floats:
     talking = conversation.speech.any(axis=1)[_steps_at(recording, slots.edges)]
     natural = np.isin(slots.edges, frames_at(recording, cues.cut_points))
-    return np.where(natural, 0.0, AWKWARD_CUT_COST + MID_WORD_COST * talking)
+    costs = np.where(natural, 0.0, AWKWARD_CUT_COST + MID_WORD_COST * talking)
+    for camera in recording.cast.cameras:
+        pieces = [recording.frames_of(piece) for piece in recording.pieces(camera.name)]
+        for join in (one.stop for one in pieces if any(one.stop in other for other in pieces)):
+            apart = np.abs(slots.edges - join)
+            costs[(apart > 0) & (apart < float(recording.rate))] += SLIVER_COST
+    return costs
 
 
 def _weighed(

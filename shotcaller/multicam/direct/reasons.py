@@ -8,7 +8,7 @@ from scipy.special import expit
 from shotcaller.arrays import Bools, Floats
 from shotcaller.multicam.direct.cues import Cues
 from shotcaller.multicam.direct.styles import Taste
-from shotcaller.multicam.direct.worth import SCREEN_THRESHOLD
+from shotcaller.multicam.direct.worth import IDLE_SCREEN_THRESHOLD
 from shotcaller.timeline.cast import SCREENS, Camera, Cast
 
 LEAST_TURN_SHARE = 0.12
@@ -29,7 +29,7 @@ class Explainer:
             return "The loudest microphone"
         looking = dict(zip(SCREENS, self.cues.attention[steps, len(names) :].mean(0), strict=True))
         for screen in SCREENS:
-            if screen in camera.shows and looking[screen] > 0.7 * SCREEN_THRESHOLD:
+            if screen in camera.shows and looking[screen] > IDLE_SCREEN_THRESHOLD:
                 return f"The room turns to the {screen}"
         shares = self.cues.floor[steps].mean(axis=0)
         talkers = [names[i] for i in np.argsort(-shares) if shares[i] > LEAST_TURN_SHARE]

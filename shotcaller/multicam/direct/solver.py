@@ -35,10 +35,10 @@ class Stretch:
 def best_cameras(stretch: Stretch, cut_costs: Floats, taste: Taste) -> Ints:
     """The camera in each slot, by dynamic programming over whole shots."""
     seconds, cameras = stretch.seconds, len(cut_costs)
-    gains = np.where(stretch.allowed, stretch.worth, -FORBIDDEN)
+    gains = np.where(stretch.allowed, _exact(stretch.worth), -FORBIDDEN)
     totals = np.vstack([np.zeros(cameras), gains.cumsum(axis=0)])
     # Following a shot with the same camera is how it outlasts the limit where it has to.
-    costs = np.where(np.eye(cameras), TOO_LONG_COST, cut_costs)
+    costs = np.where(np.eye(cameras), TOO_LONG_COST, _exact(cut_costs))
     ticks = np.round(seconds * 1000).astype(int)
     length_costs = _length_costs(np.arange(round(taste.longest_seconds * 1000) + 2) / 1000, taste)
     earliest = np.searchsorted(seconds, seconds - taste.longest_seconds - 1e-6)
@@ -46,7 +46,7 @@ def best_cameras(stretch: Stretch, cut_costs: Floats, taste: Taste) -> Ints:
     # Rows are cameras, since reducing along the last axis is several times quicker.
     starting, ending = np.zeros((2, cameras, len(seconds)))
     starting[:, 0] = -stretch.opening_costs
-    sunk = totals + stretch.awkwardness[:, None]
+    sunk = totals + _exact(stretch.awkwardness)[:, None]
 
     def shots_to(end: int) -> Floats:
         first = earliest[end]
@@ -70,8 +70,12 @@ def _length_costs(seconds: Floats, taste: Taste) -> Floats:
     brisk = BRISK_COST * taste.cut_cost * np.maximum(1 - seconds / COMFORTABLE_SECONDS, 0)
     monotony = MONOTONY_COST * np.maximum(2 * seconds / taste.longest_seconds - 1, 0) ** 2
     shortfall = np.maximum(1 - (seconds + 1e-6) / taste.shortest_seconds, 0)
-    costs: Floats = brisk + monotony + TOO_SHORT_COST * (shortfall + (shortfall > 0))
-    return costs
+    return _exact(brisk + monotony + TOO_SHORT_COST * (shortfall + (shortfall > 0)))
+
+
+def _exact(values: Floats) -> Floats:
+    """Sums of these have no rounding, so a pin cannot tip a tie that lies far away from it."""
+    return np.round(values * 4096) / 4096
 
 
 def cameras_so_far(stretch: Stretch, cut_costs: Floats, taste: Taste) -> Ints:

@@ -12,11 +12,11 @@ OFF_SCREEN = -1.5
 EMPTY_SEAT = 0.0
 ATTENTION_WEIGHT = 0.15
 REACTION = 4.0
-SCREEN_THRESHOLD = 0.5
-"""The attention at which the slides are as good as the speaker."""
-SCREEN_SLOPE = 5.0
+IDLE_SCREEN_THRESHOLD = 0.25
+"""While nobody holds the floor, showing the slides hides nobody."""
+SCREEN_SLOPE = 8.0
 SCREEN_BEST = 2.0
-JUMP_CUT_COST = 2.0
+JUMP_CUT_COST = 3.0
 SMALLEST_TURN_DEGREES = 30.0
 
 
@@ -46,8 +46,10 @@ def worth_by_step(cast: Cast, cues: Cues, taste: Taste) -> Floats:
             own[cues.reaction[:, faces][:, 0]] = REACTION
         if screens.any():
             looking = cues.attention[:, people:][:, screens].max(axis=1)
-            pull = np.minimum(1 + SCREEN_SLOPE * (looking - SCREEN_THRESHOLD), SCREEN_BEST)
-            own = np.maximum(own, pull) if count else np.maximum(pull - idle, OFF_SCREEN)
+            held = cues.floor.any(axis=1)
+            threshold = np.where(held, cues.screen_threshold, IDLE_SCREEN_THRESHOLD)
+            pull = np.clip(1 - idle + SCREEN_SLOPE * (looking - threshold), OFF_SCREEN, SCREEN_BEST)
+            own = np.maximum(own, pull) if count else pull
         worth[:, index] = own
     return worth
 

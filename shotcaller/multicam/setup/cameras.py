@@ -36,6 +36,15 @@ def guess_cameras(draft: Draft, clues: Clues) -> None:
             angle.evidence = "faces" if clues.faces(angle).count > 1 else "default"
     if not draft.people:
         draft.known_as("Speaker")
+    _name_after_close_ups(draft)
+
+
+def _name_after_close_ups(draft: Draft) -> None:
+    """For those whose microphone's file gave no name."""
+    close_ups = {name: angle for name in draft.numbered if (angle := draft.close_up(name))}
+    labels = [file_label(angle.pieces[0].path) for angle in close_ups.values()]
+    for name, wish in zip(close_ups, names_in(labels), strict=True):
+        draft.rename(name, wish)
 
 
 def _match_close_ups(
@@ -58,9 +67,6 @@ def _match_by_faces(draft: Draft, clues: Clues, seen: list[Angle], talk: dict[st
     """
     sound = draft.mixed or best_camera_sound(draft, clues)
     voice = speaking(clues.levels([sound]))[:, 0] if sound else np.ones(clues.watcher.steps, bool)
-    singles = [angle for angle in seen if clues.faces(angle).count == 1]
-    labels = names_in([file_label(angle.pieces[0].path) for angle in singles])
-    wishes = dict(zip(singles, labels, strict=True))
 
     def learn_from(angle: Angle) -> None:
         for name, moving in zip(angle.shows, _lips_moving(angle, clues), strict=False):
@@ -74,7 +80,7 @@ def _match_by_faces(draft: Draft, clues: Clues, seen: list[Angle], talk: dict[st
         if faces is None or len(draft.people) + faces.count(None) > MOST_PEOPLE:
             continue
         angle.evidence = "faces" if None in faces else "lips"
-        angle.shows = [name or draft.new_person(wishes.get(angle, "")) for name in faces]
+        angle.shows = [name or draft.new_person() for name in faces]
         learn_from(angle)
 
 

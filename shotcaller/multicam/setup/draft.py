@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 
 from shotcaller.errors import InputError
@@ -44,6 +44,8 @@ class Draft:
     people: dict[str, Voice | None] = field(default_factory=dict)
     angles: list[Angle] = field(default_factory=list)
     mixed: list[Feed] = field(default_factory=list)
+    numbered: list[str] = field(default_factory=list)
+    """The people for whom no name was found."""
 
     def pieces(self, paths: Sequence[Path]) -> list[Source]:
         return [source for path in paths for source in self.sources if source.path == path]
@@ -59,10 +61,21 @@ class Draft:
         self.people.setdefault(name)
         return name
 
-    def new_person(self, wish: str) -> str:
-        taken = {*map(folded, self.people), *RESERVED_NAMES, ""}
-        numbered = (f"Speaker {number}" for number in count(len(self.people) + 1))
-        return self.known_as(next(n for n in chain([wish], numbered) if folded(n) not in taken))
+    def new_person(self, wish: str = "") -> str:
+        if not self._is_free(wish):
+            numbers = count(len(self.people) + 1)
+            wish = next(filter(self._is_free, (f"Speaker {number}" for number in numbers)))
+            self.numbered.append(wish)
+        return self.known_as(wish)
+
+    def rename(self, name: str, wish: str) -> None:
+        if self._is_free(wish):
+            self.people = {wish if n == name else n: voice for n, voice in self.people.items()}
+            for angle in self.angles:
+                angle.shows = [wish if shown == name else shown for shown in angle.shows]
+
+    def _is_free(self, name: str) -> bool:
+        return folded(name) not in {*map(folded, self.people), *RESERVED_NAMES, ""}
 
 
 def as_given(room: Room, sources: list[Source], footage: Mapping[str, Media]) -> Draft:

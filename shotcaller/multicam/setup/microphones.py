@@ -100,10 +100,9 @@ def _find_talkers_in_cameras(draft: Draft, clues: Clues) -> None:
     unknown = [angle for angle in angles if not angle.shows and not clues.faces(angle).count]
     if not unknown or (talks := _has_talker(clues, [*map(clues.own_sound, angles)])).sum() < 2:
         return
-    found = [angle for angle, own in zip(angles, talks, strict=True) if own and angle in unknown]
-    labels = [file_label(angle.pieces[0].path) for angle in found]
-    for name, angle in zip(names_in(labels), found, strict=True):
-        angle.shows, angle.evidence = [draft.new_person(name)], "sound"
+    for angle, own in zip(angles, talks, strict=True):
+        if own and angle in unknown:
+            angle.shows, angle.evidence = [draft.new_person()], "sound"
 
 
 def _use_close_ups(draft: Draft, clues: Clues) -> None:

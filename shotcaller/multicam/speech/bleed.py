@@ -124,9 +124,11 @@ def _nearest(clear: Floats, patterns: dict[int, Floats]) -> Floats:
 def _patterns(clear: Floats, noise: Floats) -> dict[int, Floats]:
     """The pattern of each microphone that has a talker of its own."""
     shapes, few = _centred(clear), max(len(clear) // 200, 5)
+    # A dead input seems to gain on the rest whenever they are quiet, so only sound counts.
     patterns = {
-        own: np.median(shapes[np.argsort(shapes[:, own])[-few:]], axis=0)
-        for own in range(clear.shape[1])
+        own: np.median(shapes[loud][np.argsort(shapes[loud, own])[-few:]], axis=0)
+        for own, loud in enumerate((clear > noise + 2 * ABOVE_NOISE_DB).T)
+        if loud.any()
     }
     while True:
         for _ in range(4):

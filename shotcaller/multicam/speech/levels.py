@@ -7,7 +7,7 @@ import numpy as np
 
 from shotcaller.arrays import Bools, Floats
 from shotcaller.media.probe import Media
-from shotcaller.media.sound import channel_count
+from shotcaller.media.sound import channel_count, check_channels
 from shotcaller.multicam.listening import POWER, Listening, listen
 from shotcaller.multicam.steps import by_step, own_seconds
 from shotcaller.timeline.cast import Feed
@@ -44,6 +44,7 @@ class Levels:
 
 def feed_listening(media: Media, feed: Feed) -> tuple[Listening, int]:
     """The file's measurements, and which of their channels is the feed."""
+    check_channels(media, [feed.channel or 0])
     separate = feed.channel is not None and channel_count(media) > 1
     return listen(media, separate=separate), feed.channel or 0
 

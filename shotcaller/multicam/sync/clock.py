@@ -15,6 +15,7 @@ from shotcaller.multicam.setup.room import Timing
 from shotcaller.multicam.sync.by_sound import place_by_sound
 from shotcaller.multicam.sync.onsets import Line
 from shotcaller.multicam.sync.recorders import merged, recorders
+from shotcaller.multicam.sync.waveform import Device, sharpened
 from shotcaller.progress import Progress
 from shotcaller.timeline.plan import Placement
 from shotcaller.timeline.timecode import Timecode
@@ -97,9 +98,14 @@ def _by_sound(
         path: tracks.get(path, [path]) for path in bands if path in tracks or path not in free
     }
     lines = {path: _line(piece) for path, piece in fixed.items() if path in bands}
-    found = place_by_sound({path: merged(tracks[path], bands) for path in tracks}, lines, progress)
+    heard = {path: merged(tracks[path], bands) for path in tracks}
+    devices: list[Device] = []
     placed: dict[Path, list[Piece]] = {}
-    for first, matches in found.items():
+    for first, matches in place_by_sound(heard, lines, progress).items():
+        device = Device([files[path] for path in tracks[first]], matches)
+        if devices and first not in lines:
+            device = sharpened(device, heard[first], devices)
+        devices.append(device)
         for path in tracks[first]:
             placed[path] = [
                 Piece(
@@ -109,7 +115,7 @@ def _by_sound(
                     end=min(match.stop / RATE, files[path].duration),
                     placed_by="sound" if lines or placed else "reference",
                 )
-                for match in matches
+                for match in device.pieces
             ]
     return placed
 

@@ -11,7 +11,7 @@ from shotcaller.multicam.listening import RATE
 from shotcaller.multicam.sync.matching import match
 from shotcaller.multicam.sync.onsets import onsets
 
-CROSSING_SECONDS = 0.015
+CROSSING_SECONDS = 0.025
 """Tracks of one length that match this closely differ only by the time that sound takes to cross
 the table, which must not be mistaken for an offset."""
 COMMON_PEAK = 220
