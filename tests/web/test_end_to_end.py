@@ -63,11 +63,12 @@ def test_curl_gets_a_video_and_a_plan_that_works_beside_the_footage(server, tmp_
 
 def test_python_gets_the_edl_of_a_meeting(server, tmp_path):
     (folder := tmp_path / "meeting").mkdir()
-    meeting = meetings.simulate([("Ana", 0.5, 7), ("Ben", 7.5, 14)], seconds=14)
+    turns = [(("Ana", "Ben")[n % 2], 5 * n + 0.4, 5 * n + 5) for n in range(6)]
+    meeting = meetings.simulate(turns, seconds=30)
     for name in meeting.people:
-        sound = meeting.microphone(name)
+        sound = meeting.microphone(name, bleed_db=-10)
         meetings.write_sound(folder / f"{name} mic.wav", sound)
-        meetings.write_camera(folder / f"{name}.mov", sound)
+        meetings.write_camera(folder / f"{name}.mov", sound, rate=10)
     said = follow(server, tmp_path, sys.executable, "-c", code_under("A meeting, with Python"))
     assert "microphone ['Ben']" in said
     edl = (tmp_path / "edit.edl").read_text()

@@ -1,3 +1,4 @@
+import logging
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from shotcaller_web.jobs import creating, lifecycle
 from shotcaller_web.jobs.models import Job, Task
+from shotcaller_web.jobs.notices import keeping_notices
 from shotcaller_web.jobs.options import CutOptions
 from shotcaller_web.projects.models import Project
 from tests.exporting.shoots import camera
@@ -184,3 +186,16 @@ def test_a_team_cannot_queue_without_end_or_past_its_storage(api, footage, setti
     assert [start(api, footage).status_code for _ in range(2)] == [201, 409]
     settings.TEAM_STORAGE_BYTES = footage.size - 1
     assert start(api, footage).status_code == 413
+
+
+def test_the_engines_warnings_reach_the_user_once_and_without_server_paths(
+    api, footage, data_folder
+):
+    job = row(start(api, footage))
+    for _ in range(2):
+        with keeping_notices(job):
+            logging.getLogger("shotcaller.multicam").warning(
+                f"{data_folder}/files/{footage.original}: left out"
+            )
+            logging.getLogger("shotcaller_workers").warning("for the operator")
+    assert api.get(f"{API}/jobs/{job.id}/").json()["notices"] == ["cam.mov: left out"]

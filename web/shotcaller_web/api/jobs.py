@@ -40,6 +40,9 @@ def described_by(model: type[BaseModel], **options: Any) -> Any:
 
 class JobSerializer(serializers.ModelSerializer[Job]):
     seconds_left = serializers.FloatField(allow_null=True, help_text="An estimate.")
+    notices = serializers.ListField(
+        child=serializers.CharField(), help_text="Worth reading, as when a file was left out."
+    )
     result = described_by(Suggestion, allow_null=True)
     version = serializers.IntegerField(
         source="version.number", allow_null=True, help_text="The one that it made or rendered."
@@ -49,7 +52,7 @@ class JobSerializer(serializers.ModelSerializer[Job]):
         model = Job
         fields = [
             *("id", "project", "kind", "name", "state", "stage", "progress", "seconds_left"),
-            *("error", "options", "result", "footage", "edit", "version"),
+            *("error", "notices", "options", "result", "footage", "edit", "version"),
             *("created_at", "started_at", "finished_at"),
         ]
 

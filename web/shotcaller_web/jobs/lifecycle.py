@@ -48,7 +48,7 @@ def retry(job: Job) -> None:
     lock_team(job.team_id)
     ended = Job.objects.filter(id=job.id, state__in=[Job.State.FAILED, Job.State.CANCELLED])
     fresh = {"stage": "", "progress": 0, "error": "", "started_at": None, "finished_at": None}
-    if not ended.update(state=Job.State.QUEUED, run=job.run + 1, **fresh):
+    if not ended.update(state=Job.State.QUEUED, run=job.run + 1, notices=[], **fresh):
         raise RefusalError("Only a failed or a cancelled job can be tried again.")
     job.refresh_from_db()
     failed = job.footage.filter(state=Footage.State.FAILED)

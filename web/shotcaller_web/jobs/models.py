@@ -46,6 +46,7 @@ class Job(ProjectRow):
     stage = models.CharField(max_length=100, blank=True, help_text="What it is doing, in words.")
     progress = models.FloatField(default=0, help_text="Of the whole job, from 0 to 1.")
     error = models.TextField(blank=True)
+    notices = models.JSONField(default=list)
     result = models.JSONField(null=True)
     run = models.PositiveIntegerField(default=1, help_text="One more for each retry.")
     idempotency_key = models.CharField(max_length=255, blank=True)
