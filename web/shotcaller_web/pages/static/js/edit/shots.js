@@ -5,16 +5,24 @@ import { Badge } from "../ui/feedback.js";
 
 const DOUBTFUL_BELOW = 0.5;
 
+/** As in the overview: a close-up has its person's colour, and any other camera is grey. */
+function colourOf(camera, cast, cameras) {
+  if (!cast) return seriesColour(cameras.indexOf(camera));
+  const shown = cast.cameras.find(({ name }) => name === camera)?.shows ?? [];
+  const person = shown.length === 1 ? cast.people.findIndex(({ name }) => name === shown[0]) : -1;
+  return person < 0 ? "var(--muted)" : seriesColour(person);
+}
+
 /** The shots laid end to end, in the programme's seconds. */
 export function programmeOf(plan) {
   const rate = framesPerSecond(plan.rate);
   const cameras = new Map(plan.sources.map((source) => [source.id, source.camera ?? source.path]));
-  const order = [...new Set([...(plan.cast?.cameras.map(({ name }) => name) ?? []), ...cameras.values()])];
+  const order = [...new Set(cameras.values())];
   let frame = 0;
   return plan.shots.map(({ source, start, end, reason, confidence = 1 }) => {
     const [camera, first] = [cameras.get(source), frame];
     frame += end - start;
-    const colour = seriesColour(order.indexOf(camera));
+    const colour = colourOf(camera, plan.cast, order);
     // `entry` is half a frame in, where no rounding can show the shot before.
     return { camera, reason, confidence, colour, start: first / rate, end: frame / rate, entry: (first + 0.5) / rate };
   });

@@ -30,16 +30,12 @@ export function local(address) {
   return url.pathname + url.search;
 }
 
-async function call(method, path, body, headers) {
+async function call(method, path, body) {
   let response, text;
   try {
     response = await fetch(local(path), {
       method,
-      headers: {
-        "Content-Type": "application/json",
-        "X-CSRFToken": csrfToken(),
-        ...headers,
-      },
+      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
       body: body && JSON.stringify(body),
     });
     text = await response.text();
@@ -51,7 +47,7 @@ async function call(method, path, body, headers) {
 }
 
 export const get = (path) => call("GET", path);
-export const post = (path, body, headers) => call("POST", path, body, headers);
+export const post = (path, body) => call("POST", path, body);
 export const patch = (path, body) => call("PATCH", path, body);
 export const remove = (path) => call("DELETE", path);
 

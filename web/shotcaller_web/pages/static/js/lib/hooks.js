@@ -28,7 +28,7 @@ export function useLoaded(load, inputs = [], refreshSeconds = () => null) {
     run();
     document.addEventListener("visibilitychange", catchUp);
     return () => {
-      latest = Infinity;
+      latest++;
       clearTimeout(timer);
       document.removeEventListener("visibilitychange", catchUp);
     };

@@ -14,9 +14,9 @@ function EditTile({ edit }) {
   return html`
     <a class="tile" ref=${ref} href=${links.edit(edit.id)}>
       <div class="picture">
-        ${seen && video_url
-          ? html`<video muted preload="metadata" tabindex="-1" aria-hidden="true" src="${local(video_url)}#t=${duration / 3}" />`
-          : html`<${Icon} name="cut" />`}
+        <${Icon} name="cut" />
+        ${seen && video_url && html`
+          <video muted preload="metadata" tabindex="-1" aria-hidden="true" src="${local(video_url)}#t=${duration / 2}" />`}
         <span class="stamp">${clock(duration)}</span>
       </div>
       <div class="tile-text">

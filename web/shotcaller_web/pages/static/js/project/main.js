@@ -46,8 +46,7 @@ function usePicks({ footage, edits, jobs }) {
   const directing = jobs.filter((job) => ["pilot", "cut"].includes(job.kind) && isUnfinished(job));
   const taken = new Set([...edits, ...directing].flatMap((row) => row.footage));
   const ready = footage.filter(({ state }) => state === "ready").map(({ id }) => id);
-  const allTaken = ready.every((id) => taken.has(id));
-  const picked = ready.filter((id) => chosen[id] ?? (allTaken || !taken.has(id)));
+  const picked = ready.filter((id) => chosen[id] ?? !taken.has(id));
   const pick = (ids, on) => setChosen({ ...chosen, ...Object.fromEntries(ids.map((id) => [id, on])) });
   return { ready, picked, pick, reset: () => setChosen({}) };
 }
@@ -60,8 +59,8 @@ function Footage({ data: { footage, edits, jobs }, picks, onPropose, reload }) {
   const everything = picked.length === ready.length;
   const total = stored.length > 0 && dotted(count(stored.length, "file"), bytes(stored.reduce((sum, { size }) => sum + size, 0)));
   const actions = page.can.edit && ready.length > 0 && html`
-    ${ready.length > 1 && html`<${Button} look="quiet" onClick=${() => pick(ready, !everything)}>Select ${everything ? "none" : "all"}<//>`}
-    <${Button} look="primary" icon="cut" disabled=${!picked.length} onClick=${onPropose}>
+    <${Button} look="quiet" onClick=${() => pick(ready, !everything)}>Select ${everything ? "none" : "all"}<//>
+    <${Button} look=${picked.length ? "primary" : ""} icon="cut" disabled=${!picked.length} onClick=${onPropose}>
       ${picked.length ? `Make an edit from ${count(picked.length, "file")}` : "Select footage to edit"}
     <//>`;
   return html`
@@ -83,6 +82,7 @@ function Workspace({ data, reload }) {
   const picks = usePicks(data);
   const [opened, setOpened] = useState();
   const proposal = data.jobs.find(({ id }) => id === opened);
+  const proposed = data.footage.filter(({ id }) => proposal?.footage.includes(id));
   const jobs = notable(data.jobs, data.footage);
   async function propose() {
     const serves = (job) => job.kind === "propose" && sameFootage(job.footage, picks.picked) && (isUnfinished(job) || job.state === "succeeded");
@@ -95,13 +95,14 @@ function Workspace({ data, reload }) {
   return html`
     <div class="columns">
       <${Footage} data=${data} picks=${picks} onPropose=${propose} reload=${reload} />
-      <div class="stack loose">
+      <div class="results stack loose">
         ${jobs.length > 0 && html`<${Section} title="Jobs"><${JobList} jobs=${jobs} next=${review} onChange=${reload} /><//>`}
         <${Section} title="Edits"><${EditList} edits=${data.edits} /><//>
       </div>
     </div>
-    ${proposal && html`
-      <${NewEdit} key=${proposal.id} proposal=${proposal} footage=${data.footage.filter(({ id }) => proposal.footage.includes(id))}
+    ${proposed.length === proposal?.footage.length && html`
+      <${NewEdit} key=${proposal.id} proposal=${proposal} footage=${proposed}
+        arriving=${data.footage.some(({ state }) => state === "uploading" || state === "checking")}
         onStarted=${() => reload().then(picks.reset)} onClose=${() => setOpened(null)} />`}`;
 }
 

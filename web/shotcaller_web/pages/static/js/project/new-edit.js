@@ -49,7 +49,7 @@ function MoreOptions({ choices, change }) {
     </details>`;
 }
 
-function SetUp({ proposal, footage, onStarted, onClose }) {
+function SetUp({ proposal, footage, arriving, onStarted, onClose }) {
   const proposed = proposal.result?.kind ?? (footage.every(isPanorama) ? "pilot" : "cut");
   const [cast, setCast] = useState(() => castOf(proposal.result?.parts, footage));
   const [choices, setChoices] = useState({
@@ -67,6 +67,7 @@ function SetUp({ proposal, footage, onStarted, onClose }) {
   return html`
     <${DialogForm} submit="Start the edit" action=${start} onClose=${onClose}>
       ${proposal.error && html`<${Problem}>Nothing could be proposed: ${proposal.error}<//>`}
+      ${arriving && html`<p class="notice info">Other footage is still arriving, and will not be in this edit.</p>`}
       <${Choices} label=${proposal.result ? `Proposed: ${proposal.result.reason}` : "Kind of edit"} options=${kinds}
         value=${choices.kind} onChange=${(kind) => change({ kind, shape: DIRECTORS[kind].shape })} />
       ${choices.kind === "cut" && html`
@@ -83,7 +84,7 @@ function SetUp({ proposal, footage, onStarted, onClose }) {
 }
 
 /** `proposal` is a `propose` job, which may still be running. */
-export const NewEdit = ({ proposal, footage, onStarted, onClose }) => html`
+export const NewEdit = ({ proposal, footage, onClose, ...rest }) => html`
   <${Dialog} wide=${!isUnfinished(proposal)} title="New edit from ${count(footage.length, "file")}" onClose=${onClose}>
     ${isUnfinished(proposal)
       ? html`
@@ -91,5 +92,5 @@ export const NewEdit = ({ proposal, footage, onStarted, onClose }) => html`
           <p class="muted">Working out what this footage is, and who is who. You can close this and come back to it under Jobs.</p>
           <${JobProgress} job=${proposal} />
         </div>`
-      : html`<${SetUp} proposal=${proposal} footage=${footage} onStarted=${onStarted} onClose=${onClose} />`}
+      : html`<${SetUp} proposal=${proposal} footage=${footage} onClose=${onClose} ...${rest} />`}
   <//>`;

@@ -87,6 +87,12 @@ export class Uploads {
       fingerprint: async () => item.key,
       removeFingerprintOnSuccess: true,
       onBeforeRequest: (request) => request.setHeader("X-CSRFToken", csrfToken()),
+      onAfterResponse: (request, response) => {
+        // tus would take any refusal to resume, even a proxy's 502, as a reason to start again.
+        if (request.getMethod() === "HEAD" && ![200, 404].includes(response.getStatus())) {
+          throw new ApiError(response.getStatus());
+        }
+      },
       onUploadUrlAvailable: () => {
         item.footage = upload.url.split("/").at(-2);
       },

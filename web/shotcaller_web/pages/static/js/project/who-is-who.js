@@ -19,6 +19,9 @@ const EVIDENCE = {
   faces: "From the faces in it",
 };
 
+// Enter after a correction should not start the edit.
+const keepEditing = (event) => event.key === "Enter" && event.preventDefault();
+
 function People({ cast, change }) {
   const rename = (person, name) => change({ people: cast.people.map((other) => (other === person ? { ...other, name } : other)) });
   const drop = ({ id }) => change({
@@ -32,7 +35,7 @@ function People({ cast, change }) {
         <div class="person" key=${person.id} style=${{ "--colour": seriesColour(person.id) }}>
           <span class="dot" />
           <input required maxlength="100" aria-label="Name of person ${index + 1}" value=${person.name}
-            onInput=${(event) => rename(person, event.target.value)} />
+            onKeyDown=${keepEditing} onInput=${(event) => rename(person, event.target.value)} />
           <${Button} look="small quiet" icon="close" label="Remove ${person.name}" onClick=${() => drop(person)} />
         </div>`)}
       <${Button} look="quiet" icon="plus" onClick=${() => change({ people: [...cast.people, { id, name: `Person ${id + 1}` }] })}>
@@ -42,7 +45,7 @@ function People({ cast, change }) {
 }
 
 /** A microphone has one wearer. A camera's people are numbered from the left, as they are picked. */
-function Chips({ part, people, label, correct }) {
+function Chips({ part, people, label, correct, children }) {
   const toggled = (id) => {
     if (part.role === "microphone") return [id];
     return part.people.includes(id) ? part.people.filter((other) => other !== id) : [...part.people, id];
@@ -55,6 +58,7 @@ function Chips({ part, people, label, correct }) {
           ${part.people.length > 1 && part.people.includes(id) && html`<b>${part.people.indexOf(id) + 1}</b>`}
           <span class="clip">${name}</span>
         </button>`)}
+      ${children}
     </div>`;
 }
 
@@ -81,17 +85,16 @@ function Part({ part, footage, cast, change }) {
           <${Button} look="small quiet" icon="plus" label="Add a microphone from ${footage.path}"
             onClick=${() => change({ parts: cast.parts.flatMap((other) => (other === part ? [part, another] : other)) })} />`}
       </div>
-      <div class="stack tight">
-        <${Select} aria-label="Role of ${label}" options=${roles} value=${part.role}
-          onChange=${(role) => correct({ role, people: part.people.slice(0, role === "microphone" ? 1 : undefined) })} />
+      <${Select} aria-label="Role of ${label}" options=${roles} value=${part.role}
+        onChange=${(role) => correct({ role, people: part.people.slice(0, role === "microphone" ? 1 : undefined) })} />
+      <${Chips} part=${part} people=${cast.people} label=${label} correct=${correct}>
         ${part.role === "microphone" && footage.channels > 1 && html`
           <${Select} class="channel" aria-label="Channel of ${label}" options=${[["", "All channels"], ...channels]}
             value=${part.channel ?? ""} onChange=${(channel) => correct({ channel: Number(channel) || null })} />`}
-      </div>
-      <${Chips} part=${part} people=${cast.people} label=${label} correct=${correct} />
+      <//>
       ${part === siblings[0] && siblings.some(({ role }) => role !== "unused") && html`
         <input type="number" step="any" class="figures" aria-label="Start of ${footage.path}, in seconds" placeholder="Find"
-          value=${cast.starts[part.file] ?? part.offset?.toFixed(3) ?? ""}
+          value=${cast.starts[part.file] ?? part.offset?.toFixed(3) ?? ""} onKeyDown=${keepEditing}
           onInput=${(event) => change({ starts: { ...cast.starts, [part.file]: event.target.value } })} />`}
     </div>`;
 }

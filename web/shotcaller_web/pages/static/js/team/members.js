@@ -28,10 +28,13 @@ function Member({ member, onChange }) {
   const [path, isMe] = [`members/${member.id}/`, member.user === page.user.id];
   const assign = (role) => patch(path, { role }).then(() => (isMe ? location.assign("/") : toast(`${member.name} is now ${role}.`)));
   function choose(role) {
-    if (!isMe) return assign(role).catch((error) => toast(error.message, "bad")).then(onChange);
+    if (!isMe && role !== "owner") return assign(role).catch((error) => toast(error.message, "bad")).then(onChange);
+    // Puts the list back as it is, until the change is confirmed.
     onChange();
-    const text = "You will no longer manage the team, and only another owner can undo it.";
-    confirm({ title: `Become ${role}?`, text, submit: "Change my role", action: () => assign(role) });
+    const text = isMe
+      ? "You will no longer manage the team, and only another owner can undo it."
+      : `${member.name} will be able to remove any member, you included, and to delete the team.`;
+    confirm({ title: `Change the role to ${role}?`, text, submit: "Change the role", action: () => assign(role).then(onChange) });
   }
   const expel = () => confirm({
     title: "Remove this member?",

@@ -31,7 +31,7 @@ function Webhook({ webhook, onChange }) {
   const deliveries = useLoaded(
     async () => (await get(`${path}deliveries/?limit=5`)).results,
     [],
-    (rows) => rows.some(({ state }) => state === "pending") && 2,
+    (rows) => rows.some(({ state }) => state === "pending") && 3,
   );
   const discard = () => confirm({
     title: "Delete this webhook?",
