@@ -73,6 +73,10 @@ class Stack:
     def log(self):
         return self["web"][0].log
 
+    def worker_problems(self):
+        lines = (line for worker in self["worker"] for line in worker.log.splitlines())
+        return "".join(f"\n{line}" for line in lines if '"level": "INFO"' not in line)
+
     setup_url, sign_up = Server.setup_url, Server.sign_up
 
     def __enter__(self):
