@@ -87,9 +87,7 @@ def render(clip, seconds, scratch):
 def analysis(clip, seconds, scratch):
     decode, _ = timed("ffmpeg", "-i", clip, "-an", "-f", "null", "-")
     ours, peak = command("pilot", clip, "--no-render", "-o", scratch / "out")
-    print(
-        f"{seconds} s: {ours:.1f} s, {peak:.0f} MB; bare decode {decode:.1f} s ({ours / decode:.2f}×)"
-    )
+    print(f"{ours:.1f} s, {peak:.0f} MB; bare decode {decode:.1f} s ({ours / decode:.2f}×)")
     again, _ = command(
         "replan", scratch / "out", "--pin=follow=1:-70,-12", "--no-render", "-o", scratch / "out"
     )

@@ -1,6 +1,7 @@
 """Recognising a 360° picture. Many carry no tag and are not 2:1, so the picture itself is asked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -34,7 +35,17 @@ def recognise_panorama(media: Media, *, trust_shape: bool = False) -> Projection
         raise InputError(f"{media.path}: tagged as a cube map or a partial sphere; {EXPORT_ADVICE}")
     if min(picture.width, picture.height) < 32:
         raise InputError(f"{media.path}: too small to be a 360° video")
-    coloured = _samples(media)
+    with FrameReader(media) as reader:
+        opening = _samples(reader, media, [0])
+        # One frame can show that this is a plain sphere, but not that it is anything else.
+        with suppress(InputError):
+            if opening and _layout(media, opening, trust_shape) == "equirectangular":
+                return "equirectangular"
+        return _layout(media, opening + _samples(reader, media, [0.4, 0.8]), trust_shape)
+
+
+def _layout(media: Media, coloured: list[Floats], trust_shape: bool) -> Projection:
+    picture = media.picture
     samples = [np.ascontiguousarray(sample[..., 0]) for sample in coloured]
     layout = STEREO_TAGS.get(picture.stereo_tag) or _stereo_layout(coloured)
     eyes = [left_eye([sample], layout)[0] for sample in samples]
@@ -64,10 +75,9 @@ def recognise_panorama(media: Media, *, trust_shape: bool = False) -> Projection
     return layout
 
 
-def _samples(media: Media) -> list[Floats]:
-    """A few small YUV frames with something in them. Keyframes alone are quick to decode."""
-    with FrameReader(media) as reader:
-        frames = [reader.near(media.duration * share) for share in (0, 0.4, 0.8)]
+def _samples(reader: FrameReader, media: Media, shares: list[float]) -> list[Floats]:
+    """Small YUV frames with something in them. Keyframes alone are quick to decode."""
+    frames = [reader.near(media.duration * share) for share in shares]
     scale = 4 if media.picture.deep else 1
     small = [
         np.dstack([cv2.resize(p, (512, 256), interpolation=cv2.INTER_AREA) for p in planes(frame)])

@@ -4,6 +4,7 @@ import re
 import struct
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
 import av
@@ -11,6 +12,7 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
+from shotcaller.cache import stamp
 from shotcaller.errors import InputError
 from shotcaller.media.colour import Colour
 from shotcaller.media.containers import opened
@@ -76,6 +78,12 @@ class Media:
 
 
 def probe(path: Path) -> Media:
+    """Probing decodes a frame, so the answer is kept for as long as the file is untouched."""
+    return _probe(path, stamp(path) if path.is_file() else None)
+
+
+@lru_cache(maxsize=256)
+def _probe(path: Path, _stamp: str | None) -> Media:
     with opened(path) as container:
         videos = [
             s for s in container.streams.video if not s.disposition & Disposition.attached_pic
@@ -188,8 +196,8 @@ def _end_seconds(path: Path, container: InputContainer, stream: Stream) -> float
     for margin in (10, stated):
         container.seek((container.start_time or 0) + int(max(stated - margin, 0) * av.time_base))
         for packet in container.demux():
-            if (stamp := packet.pts if packet.pts is not None else packet.dts) is not None:
-                end = float((stamp + (packet.duration or 0)) * packet.time_base)
+            if (start := packet.pts if packet.pts is not None else packet.dts) is not None:
+                end = float((start + (packet.duration or 0)) * packet.time_base)
                 ends[packet.stream.index] = max(end, ends.get(packet.stream.index, end))
         if stream.index in ends:
             break

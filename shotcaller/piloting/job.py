@@ -6,27 +6,31 @@ from functools import cached_property
 import numpy as np
 from PIL.Image import Image
 
+from shotcaller.arrays import Floats
 from shotcaller.cache import cached, fingerprint
 from shotcaller.errors import InputError
 from shotcaller.piloting.attend import regressor, selector
 from shotcaller.piloting.direct import look_ahead, online
+from shotcaller.piloting.direct.candidates import Candidates, find_candidates
 from shotcaller.piloting.direct.framing import Framing
+from shotcaller.piloting.direct.pinned_views import through_pinned_views
 from shotcaller.piloting.direct.stage import Stage, Take
 from shotcaller.piloting.direct.steady import SteadyFrame
+from shotcaller.piloting.direct.unchanged import kept_where_alike
 from shotcaller.piloting.observe.observations import Observations
 from shotcaller.piloting.observe.pieces import joined, pieces_of
 from shotcaller.piloting.overview import draw_overview
 from shotcaller.piloting.recording import Recording
 from shotcaller.progress import Progress
 from shotcaller.timeline.edits import without_removed
-from shotcaller.timeline.keyframes import view_keys
-from shotcaller.timeline.pins import Follow, Pin, Remove, check_within
+from shotcaller.timeline.keyframes import recording_path, view_keys
+from shotcaller.timeline.pins import Moment, Pin, Remove, View, check_within
 from shotcaller.timeline.plan import Plan, Shot, Style
 from shotcaller_inference.backend import Backend
 
 STAGE = "Watching"
 OBSERVER_VERSION = 1
-"""Raise this when a change to `observe` makes cached observations stale."""
+"""Raise this when a change to `observe` or to `candidates` makes what is cached stale."""
 
 
 class PilotJob:
@@ -74,16 +78,17 @@ class PilotJob:
             lambda: selector.attend(observations, self._backend, online=style.online),
         )
         steady = SteadyFrame.of(observations.turns, rate, online=style.online)
-        return Stage(
-            observations, attention, steady, rate, [p for p in pins if isinstance(p, Follow)]
-        )
+        return Stage(observations, attention, steady, rate, pins)
 
-    def plan(self, style: Style, size: tuple[int, int], pins: list[Pin]) -> Plan:
+    def plan(
+        self, style: Style, size: tuple[int, int], pins: list[Pin], earlier: Plan | None = None
+    ) -> Plan:
+        """An `earlier` plan of the same style and size keeps its path wherever that still suits."""
         recording = self.recording
         if style.name != Style().name:
             raise InputError(f"style {style.name!r}: the pilot has only the default style")
-        if foreign := [pin.kind for pin in pins if not isinstance(pin, Follow | Remove)]:
-            raise InputError(f"a {foreign[0]} pin does not apply to a 360° edit")
+        if not all(isinstance(pin, Moment | Remove) for pin in pins):
+            raise InputError("a 360° edit has no cameras to pin; use follow or view")
         check_within(pins, recording.frame_count, recording.rate)
         stage = self.stage(style, pins)
         framing = Framing(size[0] / size[1], recording.pixels_per_degree, style.fov)
@@ -92,8 +97,13 @@ class PilotJob:
             takes = online.direct(stage, framing, self._backend)
             models.append(regressor.MODEL)
         else:
-            takes = look_ahead.direct(stage, framing)
-        shots = [shot for take in takes for shot in self._shots(take, stage.steady)]
+            found = cached(Candidates, self._key, lambda: find_candidates(stage))
+            takes = look_ahead.direct(stage, found, framing)
+        takes = through_pinned_views(stage, takes, framing)
+        before = None
+        if earlier and (earlier.style, earlier.size) == (style, size):
+            before = recording_path(earlier, recording.frame_count)
+        shots = [shot for take in takes for shot in self._shots(take, stage, before)]
         return Plan(
             job="pilot",
             rate=recording.rate,
@@ -117,17 +127,21 @@ class PilotJob:
         detector = self._backend.describe("detector").version
         return [OBSERVER_VERSION, detector, self.recording.rate, sources]
 
-    def _shots(self, take: Take, steady: SteadyFrame) -> Iterator[Shot]:
+    def _shots(self, take: Take, stage: Stage, before: Floats | None) -> Iterator[Shot]:
         """A take that runs from one chapter into the next is a shot in each."""
+        every = np.arange(take.frames.start, take.frames.stop)
+        path = stage.steady.to_camera(every, take.path)
+        if before is not None:
+            exact = np.isin(every, [pin.frame for pin in stage.pins if isinstance(pin, View)])
+            path = kept_where_alike(path, before[every], exact)
         for source, span in zip(self.recording.sources, self.recording.spans, strict=True):
             frames = np.arange(max(take.frames.start, span.start), min(take.frames.stop, span.stop))
             if len(frames):
-                path = steady.to_camera(frames, take.path[frames - take.frames.start])
                 yield Shot(
                     source=source.id,
                     start=int(frames[0]),
                     end=int(frames[-1]) + 1,
                     reason=take.reason,
                     confidence=round(min(take.confidence, 1), 2),
-                    view=view_keys(path, frames),
+                    view=view_keys(path[frames - take.frames.start], frames),
                 )

@@ -21,7 +21,7 @@ from shotcaller.rendering.sheet import (
     Sheet,
     clock,
 )
-from shotcaller.timeline.keyframes import programme_path
+from shotcaller.timeline.keyframes import recording_path
 from shotcaller.timeline.plan import Plan
 
 LEFT, GAP = 120, 8
@@ -33,8 +33,7 @@ LANES = {"Yaw": (0, 180, -180, 240), "Pitch": (1, 90, -90, 120), "Zoom": (3, 140
 
 
 def draw_overview(plan: Plan, observations: Observations) -> Image.Image:
-    path = np.full((len(observations.turns), 4), np.nan)
-    path[np.concatenate([np.arange(*kept) for kept in plan.ranges])] = programme_path(plan)
+    path = recording_path(plan, len(observations.turns))
     lanes = sum(lane[3] + GAP for lane in LANES.values())
     height = 2 * (MARGIN + HEADING) + CELL_WIDTH // 2 + FRAMED_HEIGHT + lanes + SHOT_HEIGHT + 44
     sheet = Sheet(height, LEFT, float(len(path) / plan.rate))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from shotcaller.timeline.fields import NARROWEST_FOV, WIDEST_FOV
 from shotcaller.timeline.keyframes import programme_path, view_keys
 from shotcaller.timeline.plan import Plan, ViewKey
 from shotcaller.timeline.tables import read_table
@@ -28,7 +29,7 @@ def read_path(path: Path) -> tuple[list[ViewKey], int]:
         table.numbers("yaw", -1e6, 1e6),
         table.numbers("pitch", -90, 90),
         table.numbers("roll", -1e6, 1e6) if "roll" in table.columns else 0.0,
-        table.numbers("fov", 5, 160) if "fov" in table.columns else DEFAULT_FOV,
+        table.numbers("fov", NARROWEST_FOV, WIDEST_FOV) if "fov" in table.columns else DEFAULT_FOV,
     )
     order = np.argsort(frames)
     return view_keys(np.stack(columns, -1)[order], frames[order]), int(frames.max())

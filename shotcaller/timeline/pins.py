@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
 from shotcaller.errors import InputError, first_problem
-from shotcaller.timeline.fields import Frame, Name, Pitch, Record, Yaw
+from shotcaller.timeline.fields import Fov, Frame, Name, Pitch, Record, Yaw
 from shotcaller.timeline.rates import frame_at
 
 
@@ -24,13 +24,40 @@ class Span(Record):
         return self
 
 
-class Follow(Record):
+class Moment(Record):
+    """The pins of a 360° edit each stand at one frame."""
+
+    frame: Frame
+
+
+class Follow(Moment):
     """Follow whoever is in this direction, from this frame on."""
 
     kind: Literal["follow"] = "follow"
-    frame: Frame
     yaw: Yaw
     pitch: Pitch
+
+
+class View(Moment):
+    """Look exactly this way in this frame."""
+
+    kind: Literal["view"] = "view"
+    yaw: Yaw
+    pitch: Pitch
+    fov: Fov | None = None
+    """Absent: the director's own zoom."""
+
+
+class Cut(Moment):
+    """Start a new shot at this frame."""
+
+    kind: Literal["cut"] = "cut"
+
+
+class Join(Moment):
+    """Pan rather than cut within a second of this frame. A cut in the footage itself stays."""
+
+    kind: Literal["join"] = "join"
 
 
 class Remove(Span):
@@ -46,16 +73,18 @@ class Take(Span):
     camera: Name
 
 
-Pin = Annotated[Follow | Remove | Take, Field(discriminator="kind")]
+Pin = Annotated[Follow | View | Cut | Join | Remove | Take, Field(discriminator="kind")]
 
 _SECONDS = r"\s*\d{1,9}(?:\.\d*)?\s*"
 _ANGLE = r"\s*[-+]?\d{1,9}(?:\.\d*)?\s*"
 _RANGE = rf"(?P<start>{_SECONDS})-(?P<end>{_SECONDS})"
+_MOMENT = rf"(?P<frame>{_SECONDS})"
+_DIRECTION = rf"{_MOMENT}:(?P<yaw>{_ANGLE}),(?P<pitch>{_ANGLE})"
 _FORMS = {
-    "follow": (
-        "SECONDS:YAW,PITCH",
-        rf"(?P<frame>{_SECONDS}):(?P<yaw>{_ANGLE}),(?P<pitch>{_ANGLE})",
-    ),
+    "follow": ("SECONDS:YAW,PITCH", _DIRECTION),
+    "view": ("SECONDS:YAW,PITCH[,FOV]", rf"{_DIRECTION}(?:,(?P<fov>{_ANGLE}))?"),
+    "cut": ("SECONDS", _MOMENT),
+    "join": ("SECONDS", _MOMENT),
     "remove": ("START-END", _RANGE),
     "camera": ("START-END:NAME", rf"{_RANGE}:(?P<camera>.+)"),
 }
@@ -74,6 +103,7 @@ def parse_pin(text: str, rate: Fraction) -> Pin:
     fields = {
         name: frame_at(float(part), rate) if name in ("frame", "start", "end") else part.strip()
         for name, part in match.groupdict().items()
+        if part
     }
     try:
         return _PINS.validate_python({"kind": kind, **fields})

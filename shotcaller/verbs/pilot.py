@@ -1,6 +1,6 @@
 """`pilot`: a 360° video becomes an ordinary one that follows the action."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -41,7 +41,7 @@ def pilot(
     texts = [at if isinstance(at, str) else "{:f}:{:f},{:f}".format(*at) for at in follow]
     pins = [parse_pin(f"follow={text}", recording.rate) for text in texts]
     job = PilotJob(recording, backend or default_backend(), progress)
-    return _finish(job, style, frame_size, pins, output, render)
+    return _finish(job, lambda: job.plan(style, frame_size, pins), output, render)
 
 
 def replan_pilot(
@@ -57,21 +57,16 @@ def replan_pilot(
 ) -> Plan:
     job = PilotJob(reopen_recording(plan), backend, progress)
     chosen = plan.style.model_copy(update={"name": style or plan.style.name})
-    return _finish(job, chosen, size, pins, output, render)
+    return _finish(job, lambda: job.plan(chosen, size, pins, plan), output, render)
 
 
 def _finish(
-    job: PilotJob,
-    style: Style,
-    size: tuple[int, int],
-    pins: list[Pin],
-    output: PathLike | None,
-    render: bool,
+    job: PilotJob, solve: Callable[[], Plan], output: PathLike | None, render: bool
 ) -> Plan:
     if output is None:
-        return job.plan(style, size, pins)
+        return solve()
     check_folder(Path(output), [source.path for source in job.recording.sources], render=render)
-    plan = job.plan(style, size, pins)
+    plan = solve()
     deliver(
         plan,
         job.recording.footage,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shotcaller.errors import InputError
 from shotcaller.progress import Progress, silent
-from shotcaller.timeline.pins import Pin, Take, as_pins
+from shotcaller.timeline.pins import Pin, as_pins
 from shotcaller.timeline.plan import Plan
 from shotcaller.verbs.arguments import PathLike, SizeLike, as_plan, as_size
 from shotcaller_inference.backend import Backend, default_backend
@@ -31,8 +31,6 @@ def replan(
         from shotcaller.verbs.cut import replan_cut as solve
     elif plan.job != "pilot":
         raise InputError(f"{name}: not made by a director, so there is nothing to solve again")
-    elif any(isinstance(pin, Take) for pin in every_pin):
-        raise InputError(f"{name}: a 360° edit has no cameras to pin; use follow or remove")
     else:
         from shotcaller.verbs.pilot import replan_pilot as solve
     return solve(

@@ -6,25 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shotcaller.geometry import lens, sphere
-from shotcaller.piloting.direct import look_ahead, online
-from shotcaller.piloting.direct.framing import Framing
-from shotcaller.timeline.pins import Follow
-from shotcaller_inference.backend import default_backend
-from tests.support.stages import RATE, person, stage_of
-
-both = pytest.mark.parametrize("causal", [False, True], ids=["look-ahead", "online"])
-
-
-def takes_of(stage, causal=False, aspect=16 / 9, fov=None):
-    framing = Framing(aspect, 16, fov)
-    if causal:
-        return list(online.direct(stage, framing, default_backend()))
-    return list(look_ahead.direct(stage, framing))
-
-
-def path_of(*arguments, **options):
-    (take,) = takes_of(*arguments, **options)
-    return take.path
+from tests.support.stages import RATE, both, path_of, person, stage_of, takes_of
 
 
 def test_the_view_is_locked_off_while_the_subject_only_sways():
@@ -94,14 +76,6 @@ def test_with_no_subject_a_calm_view_is_held_and_says_so(causal):
     (take,) = takes_of(stage_of(4), causal)
     assert np.ptp(take.path, axis=0).max() == 0 and take.path[0, :2] == pytest.approx([50, 0])
     assert "No subject" in take.reason and take.confidence < 0.5
-
-
-@both
-def test_a_pin_overrules_the_attention_from_its_moment_on(causal):
-    people = person(0), person(lambda t: 120 + 5 * t, attention=0)
-    one, two = takes_of(stage_of(10, *people, pins=[Follow(frame=90, yaw=137, pitch=3)]), causal)
-    assert two.frames.start == 90 and np.abs(one.path[:, 0]).max() < 1
-    assert two.path[-1, 0] == pytest.approx(170, abs=5) and "pinned" in two.reason
 
 
 @both

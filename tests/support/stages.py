@@ -1,15 +1,22 @@
 """A director's input with no footage behind it: exact tracks, and attention as the test says."""
 
 import numpy as np
+import pytest
 
 from shotcaller.geometry import sphere
 from shotcaller.piloting.attend.selector import Attention
+from shotcaller.piloting.direct import look_ahead, online
+from shotcaller.piloting.direct.candidates import find_candidates
+from shotcaller.piloting.direct.framing import Framing
+from shotcaller.piloting.direct.pinned_views import through_pinned_views
 from shotcaller.piloting.direct.stage import Stage
 from shotcaller.piloting.direct.steady import SteadyFrame
 from shotcaller.piloting.observe.objects import APPEARANCE_FEATURES, OBJECT, Kind
 from shotcaller.piloting.observe.observations import Observations
+from shotcaller_inference.backend import default_backend
 
 RATE = 30
+both = pytest.mark.parametrize("causal", [False, True], ids=["look-ahead", "online"])
 
 
 def person(yaw, pitch=0, height=30, attention=1.0):
@@ -48,3 +55,17 @@ def stage_of(seconds, *people, pins=(), jitter=0.0):
     attention = Attention(shares.ravel(), (1 - shares.sum(axis=1)).clip(min=0))
     steady = SteadyFrame.of(observations.turns, RATE, online=False)
     return Stage(observations, attention, steady, RATE, list(pins))
+
+
+def takes_of(stage, causal=False, aspect=16 / 9, fov=None):
+    framing = Framing(aspect, 16, fov)
+    if causal:
+        takes = online.direct(stage, framing, default_backend())
+    else:
+        takes = look_ahead.direct(stage, find_candidates(stage), framing)
+    return list(through_pinned_views(stage, takes, framing))
+
+
+def path_of(*arguments, **options):
+    (take,) = takes_of(*arguments, **options)
+    return take.path

@@ -10,41 +10,62 @@ from shotcaller.piloting.direct.stage import Stage
 from shotcaller.piloting.observe.objects import TICKS_PER_SECOND, Kind, colour_distance
 
 LONGEST_JOIN_TICKS = 3 * TICKS_PER_SECOND
+LONGEST_OVERLAP_TICKS = 7
 DEAREST_JOIN = 1.8
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """One object, with a value for each of its rows."""
+class Candidates:
+    """Every object's rows, one object after another and each in order of time."""
 
+    owners: Ints
+    """The number of the object that each belongs to."""
     rows: Ints
     ticks: Ints
     directions: Floats
     sizes: Floats
 
-    def at(self, ticks: Ints) -> tuple[Floats, Floats]:
-        """Directions and sizes, straight across gaps and held beyond the ends."""
-        known = np.hstack([self.directions, self.sizes])
-        values = np.stack([np.interp(ticks, self.ticks, column) for column in known.T], -1)
+    def __getitem__(self, chosen: Ints | slice) -> "Candidates":
+        return Candidates(**{name: values[chosen] for name, values in vars(self).items()})
+
+    def one(self, number: int) -> "Candidates":
+        return self[slice(*self.owners.searchsorted([number, number + 1]))]
+
+    def at(self, numbers: Ints | int, ticks: Ints) -> tuple[Floats, Floats]:
+        """Directions and sizes, straight across gaps and held beyond an object's ends."""
+        first, last = (self.owners.searchsorted(numbers, side) for side in ("left", "right"))
+        held, stride = ticks.clip(self.ticks[first], self.ticks[last - 1]), 1e7
+        known, wanted = self.owners * stride + self.ticks, numbers * stride + held
+        columns = (*self.directions.T, *self.sizes.T)
+        values = np.stack([np.interp(wanted, known, column) for column in columns], -1)
         return sphere.unit(values[:, :3]), values[:, 3:]
 
 
-def candidates(stage: Stage, scene: range) -> list[Candidate]:
-    rows = stage.rows(scene)
-    if not len(rows):
-        return []
-    rows = rows[np.argsort(stage.objects["track"][rows], kind="stable")]
-    tracks = np.split(rows, np.flatnonzero(np.diff(stage.objects["track"][rows])) + 1)
-    pieces = (_mended(stage, track, scene) for track in tracks)
-    return _joined(stage, sorted((piece for piece in pieces if piece), key=lambda p: p.ticks[0]))
+def find_candidates(stage: Stage) -> Candidates:
+    order = np.argsort(stage.objects["track"], kind="stable")
+    tracks = np.split(order, np.flatnonzero(np.diff(stage.objects["track"][order])) + 1)
+    scene_ends = {scene.stop - 1 for scene in stage.observations.scenes}
+    pieces = [
+        _mended(stage, rows, scene_ends) for rows in tracks if 0 in stage.objects["unseen"][rows]
+    ]
+    if not pieces:
+        return Candidates(order[:0], order[:0], order[:0], np.zeros((0, 3)), np.zeros((0, 2)))
+    pieces.sort(key=lambda piece: piece[0][0])
+    rows, directions, sizes = map(np.concatenate, zip(*pieces, strict=True))
+    numbers = np.repeat(np.arange(len(pieces)), [len(piece[0]) for piece in pieces])
+    apart = Candidates(numbers, rows, stage.objects["tick"][rows].astype(int), directions, sizes)
+    whole = Candidates(**vars(apart) | {"owners": _chains(stage, apart)[numbers]})
+    # Where pieces overlap the later one wins, since the earlier was only coasting.
+    whole = whole[np.lexsort((-numbers, whole.ticks, whole.owners))]
+    return whole[
+        np.flatnonzero(np.diff(whole.owners, prepend=-1) | np.diff(whole.ticks, prepend=-1))
+    ]
 
 
-def _mended(stage: Stage, rows: Ints, scene: range) -> Candidate | None:
-    unseen = stage.objects["unseen"][rows]
-    if not len(seen := np.flatnonzero(unseen == 0)):
-        return None
+def _mended(stage: Stage, rows: Ints, scene_ends: set[int]) -> tuple[Ints, Floats, Floats]:
     # After its last sighting a track only coasted, unless the scene ended first.
-    if stage.objects["tick"][rows[-1]] < scene.stop - 1:
+    if stage.objects["tick"][rows[-1]] not in scene_ends:
+        seen = np.flatnonzero(stage.objects["unseen"][rows] == 0)
         rows = rows[: seen[-1] + TICKS_PER_SECOND // 2]
     objects = stage.objects[rows]
     ticks, directions, sizes = (
@@ -67,57 +88,51 @@ def _mended(stage: Stage, rows: Ints, scene: range) -> Candidate | None:
         sizes = np.stack(
             [np.interp(ticks, ticks[detected], side[detected]) for side in sizes.T], -1
         )
-    return Candidate(rows, ticks, directions, sizes)
+    return rows, directions, sizes
 
 
-def _joined(stage: Stage, pieces: list[Candidate]) -> list[Candidate]:
-    """Each piece continues the one that ended where and as it begins, if there is one."""
-    chains: list[list[Candidate]] = []
-    recent: list[list[Candidate]] = []
-    for piece in pieces:
-        start = piece.ticks[0]
-        recent = [chain for chain in recent if chain[-1].ticks[-1] >= start - LONGEST_JOIN_TICKS]
-        ended = [chain for chain in recent if chain[-1].ticks[-1] < min(start + 8, piece.ticks[-1])]
-        costs = [_join_cost(stage, chain[-1], piece) for chain in ended]
-        if costs and min(costs) < DEAREST_JOIN:
-            ended[costs.index(min(costs))].append(piece)
-        else:
-            chains.append([piece])
-            recent.append(chains[-1])
-    return [_merged(chain) for chain in chains]
-
-
-def _join_cost(stage: Stage, earlier: Candidate, later: Candidate) -> float:
-    last, first = stage.objects[earlier.rows[-1]], stage.objects[later.rows[0]]
-    kind = stage.objects["kind"][later.rows[-1]]
-    named = last["kind"] != Kind.MOVER and kind != Kind.MOVER
-    if named and last["kind"] != kind:
-        return np.inf
-    gap = max(int(first["tick"] - last["tick"]), 0) / TICKS_PER_SECOND
-    velocity = (
-        stage.objects["velocity"][earlier.rows[-TICKS_PER_SECOND:]].astype(float).mean(axis=0)
+def _chains(stage: Stage, pieces: Candidates) -> Ints:
+    """For each piece, the first of its chain. It continues one that ended where and as it begins."""
+    firsts = np.flatnonzero(np.diff(pieces.owners, prepend=-1))
+    lasts = np.append(firsts[1:], len(pieces.owners)) - 1
+    starts, ends = pieces.ticks[firsts], pieces.ticks[lasts]
+    scene_ticks = np.array([scene.start for scene in stage.observations.scenes])
+    scene_starts = scene_ticks[scene_ticks.searchsorted(starts, "right") - 1]
+    by_end = np.argsort(ends)
+    lows = ends[by_end].searchsorted(np.maximum(starts - LONGEST_JOIN_TICKS, scene_starts))
+    highs = ends[by_end].searchsorted(np.minimum(starts + LONGEST_OVERLAP_TICKS + 1, ends))
+    later = np.repeat(np.arange(len(starts)), (highs - lows).clip(min=0))
+    earlier = np.concatenate([by_end[low:high] for low, high in zip(lows, highs, strict=True)])
+    recent = np.maximum(lasts[:, None] - np.arange(TICKS_PER_SECOND), firsts[:, None])
+    velocities = stage.objects["velocity"][pieces.rows[recent]].astype(float).mean(axis=1)
+    costs = _join_costs(
+        stage,
+        pieces[lasts[earlier]],
+        velocities[earlier],
+        pieces[firsts[later]],
+        pieces[lasts[later]],
     )
-    ahead = sphere.offset_by(sphere.facing(earlier.directions[-1]), np.outer([0, gap], velocity))
-    extents = earlier.sizes[-1].max(), later.sizes[0].max()
-    reach = 0.5 * max(extents) + gap * (2 + 0.4 * np.hypot(*velocity))
-    looks = stage.observations.appearances[
-        [last["appearance"], stage.objects["appearance"][later.rows[-1]]]
-    ]
-    return float(
-        sphere.separation(ahead, later.directions[0]).min() / reach
-        + abs(np.log(extents[0] / extents[1]))
-        + (colour_distance(*looks.astype(float)) if named else 0.5)
-        + 0.15 * gap
-    )
+    chains, continued = np.arange(len(starts)), set()
+    pairs = np.flatnonzero((costs < DEAREST_JOIN) & (earlier < later))
+    for pair in pairs[np.lexsort((costs[pairs], later[pairs]))]:
+        if chains[later[pair]] == later[pair] and earlier[pair] not in continued:
+            chains[later[pair]] = chains[earlier[pair]]
+            continued.add(earlier[pair])
+    return chains
 
 
-def _merged(chain: list[Candidate]) -> Candidate:
-    if len(chain) == 1:
-        return chain[0]
-    # Where pieces overlap the later one wins, since the earlier was only coasting.
-    ticks, newest = np.unique(np.concatenate([p.ticks for p in chain[::-1]]), return_index=True)
-    rows, directions, sizes = (
-        np.concatenate([getattr(piece, name) for piece in chain[::-1]])[newest]
-        for name in ("rows", "directions", "sizes")
-    )
-    return Candidate(rows, ticks, directions, sizes)
+def _join_costs(
+    stage: Stage, end: Candidates, velocities: Floats, start: Candidates, settled: Candidates
+) -> Floats:
+    """Of joining each `end` to a `start`, whose kind and looks are those when it has `settled`."""
+    before, after = stage.objects[end.rows], stage.objects[settled.rows]
+    named = (before["kind"] != Kind.MOVER) & (after["kind"] != Kind.MOVER)
+    gaps = (start.ticks - end.ticks).clip(min=0) / TICKS_PER_SECOND
+    ahead = sphere.offset_by(sphere.facing(end.directions), gaps[:, None] * velocities)
+    apart = np.minimum(*(sphere.separation(at, start.directions) for at in (end.directions, ahead)))
+    extents = end.sizes.max(axis=1), start.sizes.max(axis=1)
+    reach = 0.5 * np.maximum(*extents) + gaps * (2 + 0.4 * np.hypot(*velocities.T))
+    looks = (stage.observations.appearances[o["appearance"]].astype(float) for o in (before, after))
+    costs = apart / reach + np.abs(np.log(extents[0] / extents[1])) + 0.15 * gaps
+    costs += np.where(named, colour_distance(*looks), 0.5)
+    return np.where(named & (before["kind"] != after["kind"]), np.inf, costs)

@@ -34,6 +34,11 @@ class Framing:
     def calm_fov(self) -> float:
         return self.fixed_fov or self._horizontal(CALM)
 
+    @property
+    def longest_pan(self) -> float:
+        """A new subject further off than this gets a cut."""
+        return 0.6 * self.calm_fov
+
     def fov(self, sizes: Floats, speeds: Floats) -> Floats:
         """Wide enough for the subject and its movement, and no closer than the footage can bear."""
         if self.fixed_fov:

@@ -13,11 +13,9 @@ from shotcaller.piloting.direct import stage as reasons
 from shotcaller.piloting.direct.framing import STEEPEST_PITCH, Framing, yaw_leverage
 from shotcaller.piloting.direct.stage import Stage, Take
 from shotcaller.piloting.observe.objects import TICKS_PER_SECOND
-from shotcaller.timeline.pins import Follow
+from shotcaller.timeline.pins import Cut, Follow
 from shotcaller_inference.backend import Backend
 
-CUT_SHARE = 0.65
-"""A new subject further off than this much of the field of view gets a cut."""
 SHORTEST_TAKE_TICKS = TICKS_PER_SECOND
 SETTLED_TICKS = 3 * TICKS_PER_SECOND
 # The lead in attention, summed over ticks, that a rival needs. It is less until a scene settles.
@@ -94,10 +92,7 @@ class _Shot:
 
 
 def direct(stage: Stage, framing: Framing, backend: Backend) -> Iterator[Take]:
-    tick_frames = stage.observations.tick_frames
-    pins = {
-        int(tick_frames.searchsorted(p.frame)): p for p in sorted(stage.pins, key=lambda p: p.frame)
-    }
+    pins, cuts = stage.pins_by_tick(Follow), stage.pins_by_tick(Cut)
     for scene in stage.observations.scenes:
         selection, shot = _Selection(stage), None
         for tick in scene:
@@ -111,10 +106,10 @@ def direct(stage: Stage, framing: Framing, backend: Backend) -> Iterator[Take]:
                     framing.calm_fov,
                 ]
                 shot = _Shot(tick, np.array(calm) if wanted is None else wanted, Regressor(backend))
-            elif wanted is not None and _offset(shot.view, wanted)[1] > CUT_SHARE * shot.view[2]:
-                if tick in pins or tick - shot.start_tick >= SHORTEST_TAKE_TICKS:
+            elif tick in cuts or (_is_far(shot.view, wanted, framing) and stage.may_cut(tick)):
+                if tick in pins or tick in cuts or tick - shot.start_tick >= SHORTEST_TAKE_TICKS:
                     yield _take(stage, shot, tick)
-                    shot = _Shot(tick, wanted, Regressor(backend))
+                    shot = _Shot(tick, shot.view if wanted is None else wanted, Regressor(backend))
                 else:
                     wanted = None  # Too soon to cut, and too far to pan.
             _steer(stage, shot, tick, row, wanted)
@@ -140,12 +135,17 @@ def _wanted(stage: Stage, framing: Framing, row: int | None, held: Floats | None
     return np.concatenate([yaw, pitch, fov])
 
 
-def _offset(view: Floats, wanted: Floats) -> tuple[Floats, float]:
-    """Degrees right and up to go, and the angle between the two."""
-    across = sphere.wrap(wanted[0] - view[0]) * yaw_leverage(wanted[1:2])[0]
-    up = np.clip(wanted[1], -STEEPEST_PITCH, STEEPEST_PITCH) - view[1]
+def _is_far(view: Floats, wanted: Floats | None, framing: Framing) -> bool:
+    if wanted is None:
+        return False
     apart = sphere.separation(sphere.direction(*view[:2]), sphere.direction(*wanted[:2]))
-    return np.array([across, up]), float(apart)
+    return bool(apart > framing.longest_pan)
+
+
+def _offset(view: Floats, wanted: Floats) -> Floats:
+    """Degrees right and up to go."""
+    across = sphere.wrap(wanted[0] - view[0]) * yaw_leverage(wanted[1:2])[0]
+    return np.array([across, np.clip(wanted[1], -STEEPEST_PITCH, STEEPEST_PITCH) - view[1]])
 
 
 def _steer(stage: Stage, shot: _Shot, tick: int, row: int | None, wanted: Floats | None) -> None:
@@ -153,7 +153,7 @@ def _steer(stage: Stage, shot: _Shot, tick: int, row: int | None, wanted: Floats
     velocity = shot.velocity * 0.6
     if wanted is not None:
         motion = np.zeros(MOTION_FEATURES) if row is None else motion_features(stage.objects[row])
-        steering = shot.regressor.steer(_offset(shot.view, wanted)[0], motion)
+        steering = shot.regressor.steer(_offset(shot.view, wanted), motion)
         steering[0] /= max(np.cos(np.radians(shot.view[1])), 0.5)
         error = wanted[2] - shot.view[2]
         zoom = ZOOM_PER_TICK * np.sign(error) * max(abs(error) - 0.08 * shot.view[2], 0)
@@ -162,7 +162,7 @@ def _steer(stage: Stage, shot: _Shot, tick: int, row: int | None, wanted: Floats
         np.abs(velocity), [HOLD_DEGREES_PER_TICK, 3 * HOLD_DEGREES_PER_TICK], [0, 1]
     )
     frames_per_tick = stage.rate / TICKS_PER_SECOND
-    for frame in range(len(stage.observations.frames_of(range(tick, tick + 1)))):
+    for frame in range(len(stage.frames_of(range(tick, tick + 1)))):
         shot.view[1] = np.clip(shot.view[1], -STEEPEST_PITCH, STEEPEST_PITCH)
         shot.path.append(shot.view)
         ease = min((frame + 1) / frames_per_tick, 1)
@@ -179,5 +179,5 @@ def _take(stage: Stage, shot: _Shot, end_tick: int) -> Take:
     reason = shot.pin_reason or (
         stage.describe(np.array(shot.rows)) if followed else reasons.NO_SUBJECT
     )
-    frames = stage.observations.frames_of(range(shot.start_tick, end_tick))
+    frames = stage.frames_of(range(shot.start_tick, end_tick))
     return Take(frames, np.array(shot.path), reason, float(np.mean(shot.sureness)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from shotcaller.arrays import Floats, Ints
 from shotcaller.geometry import sphere
 from shotcaller.piloting.attend.selector import Attention
 from shotcaller.piloting.direct.steady import SteadyFrame
-from shotcaller.piloting.observe.objects import Kind
+from shotcaller.piloting.observe.objects import TICKS_PER_SECOND, Kind
 from shotcaller.piloting.observe.observations import Objects, Observations
-from shotcaller.timeline.pins import Follow
+from shotcaller.timeline.pins import Cut, Follow, Join, Moment, Pin, View
 
 PIN_REACH_DEGREES = 12
 NAMES = {
@@ -26,6 +27,7 @@ NO_SUBJECT = "No subject found, so a calm view is held"
 PINNED_SUBJECT = "Follows the pinned subject"
 PINNED_DIRECTION = "Nothing is tracked at the pin, so its direction is held"
 PINNED_DIRECTION_SECONDS = 4.0
+M = TypeVar("M", bound=Moment)
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Stage:
     attention: Attention
     steady: SteadyFrame
     rate: float
-    pins: Sequence[Follow]
+    pins: Sequence[Pin]
 
     @property
     def objects(self) -> Objects:
@@ -63,7 +65,27 @@ class Stage:
     def rows(self, ticks: range) -> Ints:
         return np.arange(self._first_rows[ticks.start], self._first_rows[ticks.stop])
 
-    def pin_direction(self, pin: Follow) -> Floats:
+    def pins_by_tick(self, kind: type[M]) -> dict[int, M]:
+        """In order of time. Of two on one tick, the later pin wins."""
+        pins = {self.observations.tick_at(p.frame): p for p in self.pins if isinstance(p, kind)}
+        return dict(sorted(pins.items()))
+
+    def may_cut(self, tick: int) -> bool:
+        return all(abs(tick - joined) > TICKS_PER_SECOND for joined in self.pins_by_tick(Join))
+
+    def frames_of(self, ticks: range) -> range:
+        """A cut that a pin brings about falls on the pin's own frame, between two ticks."""
+        return range(int(self._edges[ticks.start]), int(self._edges[ticks.stop]))
+
+    @cached_property
+    def _edges(self) -> Ints:
+        edges = np.append(self.observations.tick_frames, len(self.observations.turns))
+        for tick, pin in (self.pins_by_tick(Follow) | self.pins_by_tick(Cut)).items():
+            if edges[tick] not in self.observations.scene_starts:
+                edges[tick] = pin.frame
+        return edges
+
+    def pin_direction(self, pin: Follow | View) -> Floats:
         pointed = sphere.direction([pin.yaw], [pin.pitch])
         return np.asarray(self.steady.from_camera(np.array([pin.frame]), pointed)[0])
 

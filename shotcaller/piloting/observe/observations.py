@@ -41,7 +41,3 @@ class Observations:
     def tick_at(self, frame: int) -> int:
         """The last tick at or before a frame."""
         return int(self.tick_frames.searchsorted(frame, side="right")) - 1
-
-    def frames_of(self, ticks: range) -> range:
-        edges = [*self.tick_frames[ticks.start : ticks.stop + 1], len(self.turns)]
-        return range(int(edges[0]), int(edges[len(ticks)]))
