@@ -55,6 +55,7 @@ def conversation(tmp_path):
         write_camera(tmp_path / "cam_ben.mov", clocked(meeting.room("ben"), -1), colour="blue"),
         write_sound(tmp_path / "mic_ana.wav", meeting.microphone("ana")),
         write_sound(tmp_path / "mic_ben.wav", meeting.microphone("ben")),
+        write_camera(tmp_path / "stray.mov", seconds=1),
     ]
 
 
@@ -62,10 +63,11 @@ def test_a_conversation_is_cut_as_corrected(tabs, owner, project, conversation, 
     tabs.expect_errors("400")
     page = tabs.open(f"/projects/{project}/", owner)
     choose_files(page, conversation)
-    button(page, "Make an edit from 4 files").click()
+    button(page, "Make an edit from 5 files").click()
     expect(page.get_by_role("radio", name="Multi-camera cut")).to_be_checked()
     page.reload()
     button(page, "Review").click()
+    expect(page.get_by_label("Notices")).to_contain_text("stray.mov")
     styles = page.get_by_label("Style", exact=True).locator("option")
     assert styles.evaluate_all("all => all.map(option => option.value)") == list(STYLES)
 

@@ -4,7 +4,7 @@ import { clock, count, dotted, when } from "../lib/format.js";
 import { useLoaded } from "../lib/hooks.js";
 import { links, mount, page } from "../lib/page.js";
 import { html, useState } from "../lib/preact.js";
-import { JobList, KINDS, isUnfinished, refreshSeconds } from "../jobs/list.js";
+import { JobList, KINDS, Notices, isUnfinished, refreshSeconds } from "../jobs/list.js";
 import { Button, Icon } from "../ui/buttons.js";
 import { Empty, Loaded } from "../ui/feedback.js";
 import { Select } from "../ui/fields.js";
@@ -20,7 +20,7 @@ const CRUMBS = [["Projects", links.projects()], [page.project.name, links.projec
 async function load() {
   const jobs = await newest(`jobs/?edit=${page.edit.id}`);
   const [edit, versions] = await Promise.all([get(PATH), all(`${PATH}versions/`)]);
-  return { edit, versions, jobs: jobs.filter(({ state }) => state !== "succeeded") };
+  return { edit, versions, jobs };
 }
 
 function Unrendered({ version, busy, reload }) {
@@ -45,6 +45,7 @@ function Version({ data: { edit, versions, jobs }, reload }) {
     KINDS[edit.kind], clock(version.duration), count(version.shot_count, "shot"), `${version.width}×${version.height}`,
     `made ${when(version.created_at)}${version.created_by ? ` by ${version.created_by}` : ""}`,
   );
+  const pending = jobs.filter(({ state }) => state !== "succeeded");
   const showLatest = () => reload().then(() => show(0));
   return html`
     <div>
@@ -61,7 +62,8 @@ function Version({ data: { edit, versions, jobs }, reload }) {
           <a class="button primary" download href=${downloadLink(version, "mp4")}><${Icon} name="download" />Download video</a>`}
       <//>
       <div class="stack loose">
-        ${jobs.length > 0 && html`<${JobList} jobs=${jobs} onChange=${reload} />`}
+        ${pending.length > 0 && html`<${JobList} jobs=${pending} onChange=${reload} />`}
+        <${Notices} jobs=${jobs.filter((job) => job.version === 1 || job.version === version.number)} />
         <${Screening} key=${version.id} version=${version}>
           <${Unrendered} version=${version} busy=${jobs.some((job) => job.kind === "render" && isUnfinished(job))} reload=${reload} />
         <//>

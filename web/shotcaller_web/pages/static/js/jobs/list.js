@@ -29,6 +29,14 @@ export const isUnfinished = (job) => job.state === "queued" || job.state === "ru
 /** How soon a page that shows these jobs should look again. */
 export const refreshSeconds = ({ jobs }) => (jobs.some(isUnfinished) ? 1 : 10);
 
+/** What jobs have to tell even though they succeeded, such as that a file was left out. */
+export const noticesOf = (jobs) => [...new Set(jobs.flatMap((job) => job.notices))];
+
+export function Notices({ jobs }) {
+  const notices = noticesOf(jobs);
+  return notices.length > 0 && html`<ul class="notice busy" aria-label="Notices">${notices.map((text) => html`<li>${text}</li>`)}</ul>`;
+}
+
 export function JobProgress({ job }) {
   const running = job.state === "running";
   return html`

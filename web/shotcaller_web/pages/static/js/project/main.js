@@ -97,7 +97,7 @@ function Workspace({ data, reload }) {
       <${Footage} data=${data} picks=${picks} onPropose=${propose} reload=${reload} />
       <div class="results stack loose">
         ${jobs.length > 0 && html`<${Section} title="Jobs"><${JobList} jobs=${jobs} next=${review} onChange=${reload} /><//>`}
-        <${Section} title="Edits"><${EditList} edits=${data.edits} /><//>
+        <${Section} title="Edits"><${EditList} edits=${data.edits} jobs=${data.jobs} /><//>
       </div>
     </div>
     ${proposed.length === proposal?.footage.length && html`

@@ -2,7 +2,7 @@
 import { post } from "../lib/api.js";
 import { count } from "../lib/format.js";
 import { html, useState } from "../lib/preact.js";
-import { JobProgress, KINDS, isUnfinished } from "../jobs/list.js";
+import { JobProgress, KINDS, Notices, isUnfinished } from "../jobs/list.js";
 import { SizeFields, StyleField, sizeOf } from "../jobs/options.js";
 import { Icon } from "../ui/buttons.js";
 import { Dialog, DialogForm } from "../ui/dialogs.js";
@@ -67,6 +67,7 @@ function SetUp({ proposal, footage, arriving, onStarted, onClose }) {
   return html`
     <${DialogForm} submit="Start the edit" action=${start} onClose=${onClose}>
       ${proposal.error && html`<${Problem}>Nothing could be proposed: ${proposal.error}<//>`}
+      <${Notices} jobs=${[proposal]} />
       ${arriving && html`<p class="notice info">Other footage is still arriving, and will not be in this edit.</p>`}
       <${Choices} label=${proposal.result ? `Proposed: ${proposal.result.reason}` : "Kind of edit"} options=${kinds}
         value=${choices.kind} onChange=${(kind) => change({ kind, shape: DIRECTORS[kind].shape })} />
