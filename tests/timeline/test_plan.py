@@ -1,6 +1,7 @@
 import json
 from fractions import Fraction
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -111,3 +112,10 @@ def test_a_pan_between_keyframes_crosses_the_seam_the_short_way():
 def test_a_mistyped_pin_is_named(text):
     with pytest.raises(InputError, match=text.partition("=")[2]):
         parse_pin(text, Fraction(30))
+
+
+def test_the_reference_names_every_key():
+    reference = (Path(__file__).parents[2] / "docs/plan.md").read_text()
+    schema = Plan.model_json_schema()
+    keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
+    assert {key for key in keys if f"`{key}`" not in reference} == set()

@@ -92,7 +92,7 @@ def _mended(stage: Stage, rows: Ints, scene_ends: set[int]) -> tuple[Ints, Float
 
 
 def _chains(stage: Stage, pieces: Candidates) -> Ints:
-    """For each piece, the first of its chain. It continues one that ended where and as it begins."""
+    """For each piece, the first of its chain. It continues one that ended where it begins."""
     firsts = np.flatnonzero(np.diff(pieces.owners, prepend=-1))
     lasts = np.append(firsts[1:], len(pieces.owners)) - 1
     starts, ends = pieces.ticks[firsts], pieces.ticks[lasts]
