@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import Self
+from typing import Any, Self
 
 import av
 import numpy as np
@@ -15,7 +15,7 @@ from shotcaller.media.probe import TRUNCATION_TOLERANCE_SECONDS, Media
 from shotcaller_inference.settings import core_count
 
 Timed = tuple[float, av.VideoFrame]
-UPRIGHT_FILTERS = {
+UPRIGHT_FILTERS: dict[int, list[tuple[str, str | None]]] = {
     0: [],
     90: [("transpose", "cclock")],
     180: [("hflip", None), ("vflip", None)],
@@ -28,11 +28,10 @@ ROUGH_RATE_HZ = 8
 def planes(frame: av.VideoFrame) -> list[Pixels]:
     """Y, U and V as arrays that share the frame's memory."""
     sample = np.dtype(np.uint16 if frame.format.components[0].bits > 8 else np.uint8)
+    buffers: list[Any] = list(frame.planes)
     return [
-        np.ndarray(
-            (plane.height, plane.width), sample, plane, strides=(plane.line_size, sample.itemsize)
-        )
-        for plane in frame.planes
+        np.ndarray((p.height, p.width), sample, p, strides=(p.line_size, sample.itemsize))
+        for p in buffers
     ]
 
 

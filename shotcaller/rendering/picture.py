@@ -76,7 +76,9 @@ class Programme:
     def _open_for(self, shot: Shot, readers: dict[str, FrameReader]) -> None:
         needed = {pane.source for pane in shot.all_panes}
         for name in needed:
-            readers[name] = readers.pop(name, None) or FrameReader(self._footage[name])
+            readers[name] = (
+                readers.pop(name) if name in readers else FrameReader(self._footage[name])
+            )
         for name in [name for name in readers if name not in needed]:
             pictures = [self._footage[other].picture for other in readers]
             if sum(picture.width * picture.height for picture in pictures) > OPEN_DECODER_PIXELS:

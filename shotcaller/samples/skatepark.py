@@ -65,8 +65,8 @@ def park(width: int, seed: int = 0) -> Pixels:
     noise = random.random((64, 64), np.float32)
 
     def texture(scale: float) -> Floats:
-        places = (plane * scale % 64).astype(np.float32)
-        values = cv2.remap(noise, *cv2.split(places), cv2.INTER_CUBIC, borderMode=cv2.BORDER_WRAP)
+        across, down = cv2.split((plane * scale % 64).astype(np.float32))
+        values = cv2.remap(noise, across, down, cv2.INTER_CUBIC, borderMode=cv2.BORDER_WRAP)
         return np.asarray(values[..., None])
 
     up, ground = rays[..., 1:2], CAMERA_METRES * plane

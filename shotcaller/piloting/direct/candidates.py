@@ -1,6 +1,6 @@
 """Tracks seen with hindsight: mended where they jumped, joined where they broke."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def find_candidates(stage: Stage) -> Candidates:
     rows, directions, sizes = map(np.concatenate, zip(*pieces, strict=True))
     numbers = np.repeat(np.arange(len(pieces)), [len(piece[0]) for piece in pieces])
     apart = Candidates(numbers, rows, stage.objects["tick"][rows].astype(int), directions, sizes)
-    whole = Candidates(**vars(apart) | {"owners": _chains(stage, apart)[numbers]})
+    whole = replace(apart, owners=_chains(stage, apart)[numbers])
     # Where pieces overlap the later one wins, since the earlier was only coasting.
     whole = whole[np.lexsort((-numbers, whole.ticks, whole.owners))]
     return whole[

@@ -49,7 +49,7 @@ class Framing:
         roomy = needed.clip(self._horizontal(float(sharp)), self._horizontal(WIDE))
         # Beyond wide the edges stretch, which is worth it only to keep a close subject whole.
         whole = lens.scaled_fov(np.minimum(sizes[:, 1] / 0.82, 170), self.aspect)
-        return np.maximum(roomy, np.minimum(whole, self._horizontal(WIDEST)))
+        return np.asarray(np.maximum(roomy, np.minimum(whole, self._horizontal(WIDEST))))
 
     def aim(self, directions: Floats, heights: Floats, fov: Floats, rightward: Floats) -> Floats:
         """The centre of the picture: ahead of the subject, and high enough to keep its head."""

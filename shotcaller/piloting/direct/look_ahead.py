@@ -95,8 +95,8 @@ def _followed(stage: Stage, choice: Choice, subject: Candidates) -> _Subject:
     offsets = sphere.offsets(sphere.facing(directions[at]), stage.directions[rows])
     weights = np.minimum(attention[rows] / (own[at] + 0.1), 1)
     weights *= (3 - 2 * np.hypot(*offsets.T) / SHARED_VIEW_DEGREES).clip(0, 1)
-    pull = np.stack([np.bincount(at, weights * side, len(own)) for side in offsets.T], -1)
-    pull = gaussian_filter1d(pull / (1 + np.bincount(at, weights, len(own)))[:, None], 4, axis=0)
+    pulls = np.stack([np.bincount(at, weights * side, len(own)) for side in offsets.T], -1)
+    pull = gaussian_filter1d(pulls / (1 + np.bincount(at, weights, len(own)))[:, None], 4, axis=0)
     middle = sphere.offset_by(sphere.facing(directions), pull)
     return _Subject(choice, middle, sizes + 2 * np.abs(pull) * [1, 0])
 

@@ -111,7 +111,7 @@ class Stage:
     def describe(self, rows: Ints) -> str:
         """Why these rows were worth following."""
         objects = self.objects[rows]
-        kind = Kind(np.bincount(objects["kind"]).argmax())
+        kind = Kind(int(np.bincount(objects["kind"]).argmax()))
         extent = objects["size"].astype(float).max(axis=1)
         pace, limbs = (np.mean(objects[name] / extent) for name in ("pace", "articulation"))
         if kind == Kind.MOVER:

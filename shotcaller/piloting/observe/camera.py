@@ -66,7 +66,7 @@ def _fit(start: Floats, end: Floats) -> Movement:
     # Crossed with its own direction, a point's flow is the turn's component across that point.
     spin = np.cross(points, end - start)
     across = np.eye(3) - points[:, :, None] * points[:, None, :]
-    turn, weights = np.zeros(3), np.ones(len(points))
+    weights: Floats = np.ones(len(points))
     for _ in range(6):
         turn = _solve(np.tensordot(weights, across, 1), weights @ spin)
         left = spin - across @ turn

@@ -53,7 +53,7 @@ class MoverFinder:
         amount = (flow * inward).sum(axis=-1) / ((inward * inward).sum(axis=-1) + 1e-6)
         explained = cv2.resize(2 * inward * amount.clip(min=0)[..., None], before.shape[::-1])
         flags = cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP
-        return cv2.remap(before, explained, None, flags, borderMode=cv2.BORDER_WRAP)  # type: ignore[call-overload,no-any-return]
+        return cv2.remap(before, explained, None, flags, borderMode=cv2.BORDER_WRAP)
 
 
 @cache

@@ -29,7 +29,8 @@ def observe(
     """`report` is told the share of `frames` that is done."""
     tracker, lookout, record = Tracker(), Lookout(Detector(backend)), Record()
     turns, movers = np.zeros((len(frames), 3), np.float32), MoverFinder()
-    tick_frames, scene_starts, travel, calm_yaw, stills = [], [], [], [], {}
+    tick_frames: list[int] = []
+    scene_starts, travel, calm_yaw, stills = [], [], [], {}
     moments = (np.arange(STILLS) + 0.3) / STILLS * recording.frame_count
     pixels = max(media.picture.width * media.picture.height for media in recording.footage.values())
     depth = int(np.clip(BUFFERED_PIXELS // pixels, 1, 8))

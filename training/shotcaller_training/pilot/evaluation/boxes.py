@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from shotcaller.arrays import Floats
+from shotcaller.arrays import Floats, Ints
 from shotcaller.geometry import sphere
 from shotcaller.piloting.attend.features import motion_features
 from shotcaller.piloting.direct.stage import Stage
@@ -29,7 +29,9 @@ def best_box(stage: Stage, worth: Floats) -> Result:
     return through(stage, ticks, stage.directions[best[latest.clip(min=0)]], CUT_DEGREES)
 
 
-def through(stage: Stage, key_frames: Floats, keys: Floats, cut_degrees: float = 180) -> Result:
+def through(
+    stage: Stage, key_frames: Floats | Ints, keys: Floats, cut_degrees: float = 180
+) -> Result:
     """The paper's view, moved evenly through directions of the steady frame."""
     frames = np.arange(len(stage.observations.turns))
     position = np.interp(frames, key_frames, np.arange(len(keys)))

@@ -113,7 +113,9 @@ def _cast(random: Generator, camera_height: float, camera_speed: float) -> list[
     for role, usual in EXTRAS.items():
         for _ in range(random.poisson(usual * bustle)):
             named = (
-                replace(role, kind=Kind(random.integers(1, 5))) if role is cast.PHANTOM else role
+                replace(role, kind=Kind(int(random.integers(1, 5))))
+                if role is cast.PHANTOM
+                else role
             )
             actors.append(act(random, named, camera_height, camera_speed))
     for _ in range(random.poisson(random.choice([0.3, 3])) if camera_speed else 0):
