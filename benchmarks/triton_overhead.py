@@ -21,7 +21,7 @@ from shotcaller_inference.triton.connection import Connection
 from tests.support.services import Triton
 
 
-def timed(action, *arguments, **options):
+def clocked(action, *arguments, **options):
     start = time.perf_counter()
     result = action(*arguments, **options)
     return time.perf_counter() - start, result
@@ -29,13 +29,13 @@ def timed(action, *arguments, **options):
 
 def calls_a_second(backend, model, inputs, callers, calls=2000):
     with ThreadPoolExecutor(callers) as threads:
-        seconds, _ = timed(list, threads.map(lambda _: backend.run(model, inputs), range(calls)))
+        seconds, _ = clocked(list, threads.map(lambda _: backend.run(model, inputs), range(calls)))
     return calls / seconds
 
 
 def pilot_from_cold(clip, backend):
     with tempfile.TemporaryDirectory() as os.environ["SHOTCALLER_CACHE"]:
-        return timed(shotcaller.pilot, clip, backend=backend)
+        return clocked(shotcaller.pilot, clip, backend=backend)
 
 
 def main(clip):
@@ -47,7 +47,7 @@ def main(clip):
             if model == "detector":
                 inputs, repeats = {"images": np.zeros((1, 384, 1024, 3), np.uint8)}, 9
             here, there = (
-                1000 * median(timed(backend.run, model, inputs)[0] for _ in range(repeats))
+                1000 * median(clocked(backend.run, model, inputs)[0] for _ in range(repeats))
                 for backend in (local, remote)
             )
             print(f"{model}: {here:.2f} ms in-process, {there:.2f} ms on Triton")

@@ -8,7 +8,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from itertools import groupby
+from itertools import groupby, islice
 from typing import IO, Any
 
 from django.core.management.color import no_style
@@ -21,6 +21,8 @@ from django.utils.duration import duration_string
 
 from shotcaller.errors import InputError
 
+ROWS_AT_ONCE = 100
+"""Few, since one row may hold a plan of megabytes."""
 Migrations = Sequence[tuple[str, str]]
 
 
@@ -58,7 +60,7 @@ def dump(migrations: Migrations, file: IO[str]) -> int:
     count = 0
     for table, model in models_at(migrations).items():
         names = [field.attname for field in model._meta.local_concrete_fields]
-        for row in model._base_manager.order_by("pk").values(*names).iterator(100):
+        for row in model._base_manager.order_by("pk").values(*names).iterator(ROWS_AT_ONCE):
             print(json.dumps([table, row], default=_text), file=file)
             count += 1
     return count
@@ -88,12 +90,12 @@ def load(migrations: Migrations, file: IO[str]) -> None:
             cursor.execute(f"DELETE FROM {quote(table)}")
         for table, lines in groupby(map(json.loads, file), key=lambda line: line[0]):
             fields = models[table]._meta.local_concrete_fields
-            columns = ", ".join(quote(field.column) for field in fields)
+            columns = ", ".join(quote(str(field.column)) for field in fields)
             blanks = ", ".join(["%s"] * len(fields))
-            cursor.executemany(
-                f"INSERT INTO {quote(table)} ({columns}) VALUES ({blanks})",
-                ([_stored(field, row[field.attname]) for field in fields] for _, row in lines),
-            )
+            rows = ([_stored(field, row[field.attname]) for field in fields] for _, row in lines)
+            insert = f"INSERT INTO {quote(table)} ({columns}) VALUES ({blanks})"
+            while batch := list(islice(rows, ROWS_AT_ONCE)):
+                cursor.executemany(insert, batch)
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
 
