@@ -1,6 +1,6 @@
 """How quickly a real server gives plans to 20 clients at once, with 10,000 edits stored.
 
-    python -m benchmarks.server_plans [--shots 200] [--seconds 8] [--postgres]
+    python -m benchmarks.server_plans [--edits 10000] [--shots 200] [--seconds 8] [--postgres]
 
 Each client asks for a random edit as soon as it has the last. The edits are copies of one
 generated plan, each stored as a finished job leaves it.
@@ -20,10 +20,10 @@ from shotcaller_web.startup import start_django
 from tests.support.server import Server
 from tests.support.services import Postgres
 
-EDITS, CLIENTS = 10_000, 20
+CLIENTS = 20
 
 
-def store_edits(project_id, shots):
+def store_edits(project_id, count, shots):
     from django.db import transaction
     from django.db.models import OuterRef, Subquery
 
@@ -36,7 +36,7 @@ def store_edits(project_id, shots):
     cameras = [described_footage(project, f"camera {n}.mov") for n in range(4)]
     first = make_edit(*cameras, shots=shots)
     shared = {"team": project.team, "project": project, "kind": "cut"}
-    edits = [Edit(name=f"Episode {n}", **shared) for n in range(EDITS - 1)]
+    edits = [Edit(name=f"Episode {n}", **shared) for n in range(count - 1)]
     fields = Version.objects.values().get()
     del fields["id"], fields["edit_id"]
     versions = [Version(edit=edit, **fields) for edit in edits]
@@ -53,7 +53,7 @@ def store_edits(project_id, shots):
         Export.objects.bulk_create(exports, 200)
         own = Version.objects.filter(edit=OuterRef("id")).values("id")
         Edit.objects.update(latest=Subquery(own))
-    print(f"{EDITS} edits of {shots} shots, {len(first.latest.plan) / 1000:.0f} kB each")
+    print(f"{count} edits of {shots} shots, {len(first.latest.plan) / 1000:.0f} kB each")
     return [first.id, *(edit.id for edit in edits)]
 
 
@@ -78,6 +78,7 @@ async def crowd(count, seconds, *arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--edits", type=int, default=10_000)
     parser.add_argument("--shots", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=8)
     parser.add_argument("--postgres", action="store_true")
@@ -90,7 +91,8 @@ def main():
         server = stack.enter_context(Server(unlimited, ["--no-worker"]))
         api = server.sign_up()
         start_django(server.data)
-        ids = store_edits(api.post("projects/", name="Season")["id"], given.shots)
+        project = api.post("projects/", name="Season")["id"]
+        ids = store_edits(project, given.edits, given.shots)
         cases = {
             "plan.json": lambda: f"edits/{random.choice(ids)}/plan.json",
             **{
@@ -108,11 +110,12 @@ def main():
             median, p95 = 1000 * np.percentile(waits, [50, 95])
             print(
                 f"{name}: alone {1000 * np.median(alone):.1f} ms; {CLIENTS} clients, "
-                f"{len(waits)} requests, median {median:.0f} ms, p95 {p95:.0f} ms"
+                f"{len(waits)} requests, median {median:.0f} ms, p95 {p95:.0f} ms; "
+                f"{psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB"
             )
-        print(
-            f"The server holds {psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB"
-        )
+        start = time.perf_counter()
+        api.send("DELETE", f"projects/{project}/")
+        print(f"Deleting the project: {time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":

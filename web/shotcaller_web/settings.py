@@ -180,6 +180,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Shotcaller",
     "DESCRIPTION": "Upload footage, start a job, and fetch the edit.",
     "VERSION": "1",
+    "TAGS": [{"name": name} for name in ("projects", "uploads", "footage", "jobs", "edits")],
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,

@@ -1,5 +1,6 @@
 """What the OpenAPI schema cannot learn from the views."""
 
+import re
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -8,11 +9,25 @@ from drf_spectacular.utils import OpenApiResponse
 
 from shotcaller_web.api.errors import ErrorSerializer
 
+ACTIONS = {
+    "list": "List",
+    "retrieve": "Get one",
+    "create": "Make one",
+    "partial_update": "Change one",
+    "destroy": "Delete one",
+}
+
 
 class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         filters = getattr(self.view, "filters", None)
         return [filters] if filters and self.view.action == "list" else []  # type: ignore[attr-defined]
+
+    def get_summary(self) -> str:
+        """The first sentence of the method's own docstring, or else what it does in a word."""
+        action = getattr(self.view, "action", self.method.lower())
+        text = getattr(self.view, action).__doc__ or ACTIONS[action]
+        return re.split(r"\.\s", f"{text} ")[0]
 
     def get_operation_id(self) -> str:
         return super().get_operation_id().replace(".", "")

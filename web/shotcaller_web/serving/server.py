@@ -1,5 +1,6 @@
 """The web process."""
 
+import gc
 import socket
 import tempfile
 import threading
@@ -46,6 +47,8 @@ def serve(say: Callable[[str], None], *, worker: bool) -> None:
         if path := setup_path():
             say(f"Create the first account at {address}{path}")
         connection.close()
+        # Or each full collection would stop all requests while it walks every module.
+        gc.freeze()
         server.run()
 
 
