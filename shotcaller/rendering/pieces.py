@@ -4,6 +4,7 @@ Pieces lie on the recording's clock and not the programme's, and where one begin
 the shots close by. A correction, even one that removes a range, leaves distant pieces as they were.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -63,20 +64,14 @@ def sound_key(plan: Plan, mix: Mix) -> str:
 
 
 def _starts(plan: Plan) -> list[int]:
-    """One in each stretch of `PIECE_FRAMES`: at its first cut, which needs a keyframe anyway."""
-    starts: dict[int, int] = {}
+    """Where a keyframe is due anyway: at the first cut in each stretch, and inside a long shot."""
+    cuts = {shot.start // PIECE_FRAMES: shot.start for shot in reversed(plan.shots)}
+    starts, margin = set(cuts.values()), PIECE_FRAMES // 4
     for shot in plan.shots:
-        starts.setdefault(shot.start // PIECE_FRAMES, shot.start)
-    for shot in plan.shots:
-        for frame in _stretches_within(shot):
-            starts.setdefault(frame // PIECE_FRAMES, frame)
-    return sorted(starts.values())
-
-
-def _stretches_within(shot: Shot) -> range:
-    margin = PIECE_FRAMES // 4
-    first = -(-(shot.start + margin) // PIECE_FRAMES) * PIECE_FRAMES
-    return range(first, shot.end - margin, PIECE_FRAMES)
+        if shot.end - shot.start > PIECE_FRAMES:
+            first = math.ceil((shot.start + margin) / PIECE_FRAMES) * PIECE_FRAMES
+            starts.update(range(first, shot.end - margin, PIECE_FRAMES))
+    return sorted(starts)
 
 
 def _identities(plan: Plan) -> Mapping[str, object]:

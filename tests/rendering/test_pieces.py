@@ -98,7 +98,7 @@ def test_a_correction_draws_only_the_pieces_close_by(
 ):
     render = render_of(plan_of(sources, shots))
     pieces, sound = render.missing(places_in([first]))
-    assert 0 < len(pieces) <= 2 and len(render.pieces) > 9
+    assert 0 < len(pieces) <= 3 and len(render.pieces) > 9
     assert sound == sound_changes
 
     render.write(second := tmp_path / "second.mp4", silent, [first])

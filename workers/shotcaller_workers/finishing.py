@@ -20,7 +20,6 @@ def finish(task: Task, outcome: Outcome, progress: float) -> bool:
     """False, with nothing changed, unless this attempt still holds the task."""
     job = task.job
     lock_team(job.team_id)
-    Job.objects.select_for_update(no_key=True).filter(id=job.id).values("id").first()
     # The tasks that it adds take over the part of its weight that it has not reported as done.
     weight = 0 if outcome.found_done else task.weight * (progress if outcome.then else 1)
     done = {"result": outcome.result, "weight": weight, "progress": 1}

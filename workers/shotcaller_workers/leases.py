@@ -81,11 +81,15 @@ def give_up(task: Task, message: str) -> None:
 def recover(lost: QuerySet[Task]) -> None:
     """The tasks of workers that died or froze. One that kills every worker fails its job."""
     for task in lost.select_related("job"):
-        task.losses += 1
-        if task.losses < MOST_LOSSES:
-            give_back(task)
-        else:
-            give_up(task, LOST)
+        with transaction.atomic():
+            lock_team(task.job.team_id)
+            if not lost.filter(id=task.id).exists():
+                continue  # Its worker has renewed the lease meanwhile.
+            task.losses += 1
+            if task.losses < MOST_LOSSES:
+                give_back(task)
+            else:
+                give_up(task, LOST)
 
 
 def lapsed() -> QuerySet[Task]:
@@ -106,7 +110,6 @@ def _next_team(queues: Sequence[str]) -> UUID | None:
 
 def _take(task: Task, worker: str) -> bool:
     job = task.job
-    # The job's row first, since cancelling locks it before its tasks.
     started = Coalesce("started_at", Now())
     _unfinished(job).update(state=Job.State.RUNNING, stage=task.label, started_at=started)
     unclaimed = Task.objects.filter(id=task.id, state=Task.State.READY, attempt=task.attempt)

@@ -14,6 +14,7 @@ from django.db import connection
 from shotcaller.cache import using
 from shotcaller.errors import InputError
 from shotcaller_web.jobs.models import Task
+from shotcaller_web.jobs.notices import keeping_notices
 from shotcaller_workers import leases
 from shotcaller_workers.disk import check_space, scratch_folder
 from shotcaller_workers.drafts import discard_ended_drafts
@@ -59,7 +60,7 @@ def _attempt(task: Task, abandon: Callable[[], object]) -> str:
     scratch = scratch_folder(task)
     try:
         work = Work(task, scratch)
-        with _heartbeat(work, abandon), using(work.shelf):
+        with _heartbeat(work, abandon), using(work.shelf), keeping_notices(task.job):
             outcome = stage_of(task)(work)
         return "done" if _patiently(lambda: finish(task, outcome, work.done)) else "stopped"
     finally:

@@ -22,10 +22,12 @@ class StoredShelf(Shelf):
 
     def stamp(self, path: Path) -> str:
         """An original never changes, and its copies on other workers are the same file."""
-        return str(self._footage(path).id)
+        footage = self._footage_at(path)
+        return str(footage.id) if footage else super().stamp(path)
 
     def fingerprint(self, path: Path) -> str:
-        footage = self._footage(path)
+        if (footage := self._footage_at(path)) is None:
+            return hash_of(path)
         if footage not in self._fingerprints:
             memo = f"{footage.folder}/cache/fingerprint"
             if not store().exists(memo):
@@ -40,8 +42,8 @@ class StoredShelf(Shelf):
         self._put(f"{self._folder(key)}/{name}", write)
         self.has_grown = True
 
-    def _footage(self, path: Path) -> Footage:
-        return next(footage for footage, own in self._paths().items() if own == path)
+    def _footage_at(self, path: Path) -> Footage | None:
+        return next((footage for footage, own in self._paths().items() if own == path), None)
 
     def _folder(self, key: Sequence[object]) -> str:
         text = ascii(key)

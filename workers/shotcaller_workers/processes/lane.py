@@ -45,7 +45,7 @@ def main(name: str, *queues: str) -> None:
     threading.Thread(target=_die_with_the_supervisor, daemon=True).start()
     start_django()
     if queues == ("prepare",):
-        os.nice(10)  # An edit comes before the previews of its footage.
+        os.nice(5)  # An edit comes before the previews of its footage.
     else:
         import_module("shotcaller_workers.stages.planning")  # So that the first job does not wait.
     lane = Lane(name, list(queues))

@@ -1,10 +1,12 @@
 """New footage: it is probed at once, and its checksum and review proxy follow."""
 
 import hashlib
+from pathlib import Path
 
 from shotcaller.errors import InputError
 from shotcaller.media.panorama import recognise_panorama
 from shotcaller.media.probe import Media, probe
+from shotcaller_web.files.storage import store
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.probes import media_of
 from shotcaller_web.jobs.lifecycle import accept_footage
@@ -16,6 +18,9 @@ from shotcaller_workers.stages.proxies import FILMSTRIP_FRAMES, write_filmstrip,
 from shotcaller_workers.work import Work
 
 HASHED_BYTES_A_SECOND = 10**9
+LONG_SECONDS = 120
+"""Shorter footage has too few keyframes, so its filmstrip is made again from its proxy."""
+FILMSTRIP = "filmstrip.jpg"
 
 
 def check(work: Work) -> Outcome:
@@ -24,13 +29,13 @@ def check(work: Work) -> Outcome:
     projection = _projection(media)
     hashing = footage.size / HASHED_BYTES_A_SECOND
     transcoding = media.duration * (2 * costs.decoding(media) + costs.HEARING_A_SECOND)
-    return Outcome(
-        publish=lambda: accept_footage(footage, media, projection),
-        then=[
-            [Next("checksum", Task.Queue.PREPARE, "Taking the checksum", hashing, urgent=True)],
-            [Next("proxy", Task.Queue.PREPARE, "Making the preview", transcoding)],
-        ],
-    )
+    steps = [
+        [Next("checksum", Task.Queue.PREPARE, "Taking the checksum", hashing, urgent=True)],
+        [Next("proxy", Task.Queue.PREPARE, "Making the preview", transcoding)],
+    ]
+    if media.video:
+        steps[0].insert(0, Next("filmstrip", Task.Queue.QUICK, "Making the filmstrip", 0.5))
+    return Outcome(publish=lambda: accept_footage(footage, media, projection), then=steps)
 
 
 def checksum(work: Work) -> Outcome:
@@ -44,21 +49,37 @@ def checksum(work: Work) -> Outcome:
     return Outcome(publish=lambda: row.update(sha256=whole.hexdigest()))
 
 
+def filmstrip(work: Work) -> Outcome:
+    """From keyframes, at once, since the proxy may be minutes away."""
+    ((footage, path),) = work.paths.items()
+    try:
+        write_filmstrip(media_of(footage, path), work.scratch / FILMSTRIP, keyframes_only=True)
+    except InputError:
+        return Outcome()  # Some containers cannot be sought so. It will be made from the proxy.
+    return _previews(work, footage, filmstrip=work.scratch / FILMSTRIP)
+
+
 def proxy(work: Work) -> Outcome:
     ((footage, path),) = work.paths.items()
     media = media_of(footage, path)
-    made = {"proxy": work.scratch / ("proxy.mp4" if media.video else "proxy.m4a")}
-    write_proxy(media, made["proxy"], work.report, panorama=footage.projection != "flat")
-    if media.video:
-        made["filmstrip"] = work.scratch / "filmstrip.jpg"
-        write_filmstrip(probe(made["proxy"]), made["filmstrip"])
-    size = sum(file.stat().st_size for file in made.values())
-    keys = {name: store_draft(work.job, file, footage.folder) for name, file in made.items()}
+    file = work.scratch / ("proxy.mp4" if media.video else "proxy.m4a")
+    write_proxy(media, file, work.report, panorama=footage.projection != "flat")
+    if not media.video or (footage.filmstrip and media.duration >= LONG_SECONDS):
+        return _previews(work, footage, proxy=file)
+    write_filmstrip(probe(file), work.scratch / FILMSTRIP)
+    return _previews(work, footage, proxy=file, filmstrip=work.scratch / FILMSTRIP)
+
+
+def _previews(work: Work, footage: Footage, **files: Path) -> Outcome:
+    """`files` are named as the footage's fields are."""
+    keys = {name: store_draft(work.job, file, footage.folder) for name, file in files.items()}
+    kept = {"proxy": footage.proxy, "filmstrip": footage.filmstrip} | keys
+    size = sum(store().size(key) for key in kept.values() if key)
 
     def publish() -> None:
         Footage.objects.filter(id=footage.id).update(
             made_bytes=size,
-            filmstrip_frames=FILMSTRIP_FRAMES if media.video else 0,
+            filmstrip_frames=FILMSTRIP_FRAMES if kept["filmstrip"] else 0,
             **{name: publish_file(key, getattr(footage, name)) for name, key in keys.items()},
         )
 

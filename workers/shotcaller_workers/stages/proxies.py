@@ -14,7 +14,6 @@ import ffmpeg
 from shotcaller.errors import InputError
 from shotcaller.media.colour import BT709, HLG, PQ
 from shotcaller.media.containers import CONTAINERS
-from shotcaller.media.frames import UPRIGHT_FILTERS
 from shotcaller.media.probe import Media, Picture
 from shotcaller.timeline.rates import frame_at
 
@@ -23,8 +22,7 @@ PANORAMA_PIXELS = 1440 * 720
 KEYFRAME_SECONDS = 0.5
 """A browser decodes up to this much after a seek."""
 FILMSTRIP_FRAMES = 12
-FILMSTRIP_PIXELS = 320 * 180
-ONLY_THE_FILE = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
+FILMSTRIP_PIXELS = 480 * 270
 
 Stream = Any
 logger = logging.getLogger(__name__)
@@ -34,7 +32,7 @@ def write_proxy(
     media: Media, target: Path, report: Callable[[float], None], *, panorama: bool
 ) -> None:
     """Frame N of it is the frame that the renderer takes for N, and its sound starts with it."""
-    source = ffmpeg.input(f"file:{media.path}", noautorotate=None, reinit_filter=0, **ONLY_THE_FILE)
+    source = _input(media)
     streams: list[Stream] = []
     options: dict[str, object] = {"movflags": "+faststart", "map_metadata": -1, "map_chapters": -1}
     if picture := media.video:
@@ -49,22 +47,27 @@ def write_proxy(
     _run(command, media, target, report)
 
 
-def write_filmstrip(proxy: Media, target: Path) -> None:
+def write_filmstrip(media: Media, target: Path, *, keyframes_only: bool = False) -> None:
     """One row of pictures, each from the middle of its share of the file."""
-    width, height = _fitted(proxy.picture, FILMSTRIP_PIXELS)
-    last = max(proxy.duration - 1.5 / proxy.picture.rate, 0)
-    times = [(index + 0.5) / FILMSTRIP_FRAMES * last for index in range(FILMSTRIP_FRAMES)]
-    # The nudge keeps equal times apart, since ffmpeg-python merges equal inputs.
-    tiles = [
-        ffmpeg.input(f"file:{proxy.path}", ss=f"{at:.6f}", t=1 + index, threads=1, **ONLY_THE_FILE)
-        .video.filter("trim", end_frame=1)
-        .filter("setpts", 0)
-        .filter("scale", width, height, out_color_matrix="bt601", out_range="pc")
-        for index, at in enumerate(times)
-    ]
-    row = ffmpeg.filter(tiles, "hstack", inputs=len(tiles))
+    size = _fitted(media.picture, FILMSTRIP_PIXELS)
+    last = max(media.duration - 1.5 / media.picture.rate, 0)
+    rough = {"noaccurate_seek": None, "skip_frame": "nokey"} if keyframes_only else {}
+    tiles = []
+    for index in range(FILMSTRIP_FRAMES):
+        # The microseconds tell the inputs apart, since ffmpeg-python merges equal ones.
+        at = f"{(index + 0.5) / FILMSTRIP_FRAMES * last:.3f}{index:03}" if last else f"{-index}us"
+        source = _input(media, ss=at, threads=1, **rough)[str(media.picture.stream)]
+        first = source.filter("trim", end_frame=1).filter("setpts", 0)
+        tiles.append(_for_a_browser(first, media.picture, size))
+    jpeg = {"in_color_matrix": "bt709", "out_color_matrix": "bt601", "out_range": "pc"}
+    row = ffmpeg.filter(tiles, "hstack", inputs=len(tiles)).filter("scale", **jpeg)
     options = {"frames:v": 1, "q:v": 4, "update": 1, "pix_fmt": "yuvj420p"}
-    _run(row.output(f"file:{target}", **options), proxy, target, lambda _: None)
+    _run(row.output(f"file:{target}", **options), media, target, lambda _: None)
+
+
+def _input(media: Media, **options: object) -> Stream:
+    only_the_file = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
+    return ffmpeg.input(f"file:{media.path}", reinit_filter=0, **only_the_file, **options)
 
 
 def _on_the_clock(stream: Stream, media: Media) -> Stream:
@@ -83,16 +86,14 @@ def _on_the_clock(stream: Stream, media: Media) -> Stream:
 
 
 def _for_a_browser(stream: Stream, picture: Picture, size: tuple[int, int]) -> Stream:
-    """Upright, with square pixels, in 8-bit limited-range BT.709. It is made small first."""
-    colour, stored = picture.colour, size[::-1] if picture.rotation % 180 else size
+    """With square pixels, in 8-bit limited-range BT.709. FFmpeg has turned it upright."""
+    colour = picture.colour
     levels = {"in_range": "pc" if colour.full_range else "tv", "out_range": "tv"}
-    stream = stream.filter("scale", *stored, flags="bilinear", **levels)
+    stream = stream.filter("scale", *size, flags="bilinear", **levels)
     if colour.is_wide or colour.effective_matrix != BT709:
         stream = _as_bt709(stream, picture)
     stream = stream.filter("format", "yuv420p")
-    for name, argument in UPRIGHT_FILTERS[picture.rotation]:
-        stream = stream.filter(name, *filter(None, [argument]))
-    # A rotation or a sphere's tag that came along would make a player turn the picture again.
+    # A sphere's tag that came along would make a player wrap the picture round the viewer.
     return stream.filter("setsar", 1).filter("sidedata", mode="delete")
 
 

@@ -73,8 +73,9 @@ def join(work: Work) -> Outcome:
     store().put(_listing_of(video), listing)
 
     def publish() -> None:
-        overview = work.arguments.get("overview")
-        version = publish_version(job, stored, overview) if overview else job.base
+        made, version = work.arguments, job.base
+        if "plan" in made:
+            version = publish_version(job, stored, made["overview"])
         assert version
         publish_video(job, version, video, size)
 

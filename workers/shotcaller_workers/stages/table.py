@@ -19,6 +19,7 @@ FIRST_STAGES: dict[str, str] = {
 }
 STAGES = {
     "checksum": "ingesting:checksum",
+    "filmstrip": "ingesting:filmstrip",
     "proxy": "ingesting:proxy",
     "watch": "observing:watch",
     "study": "observing:study",
