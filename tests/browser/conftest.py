@@ -5,7 +5,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import PATIENCE_MS, Person, Tabs, launch
 from tests.support.meetings import write_camera
-from tests.support.server import Server
+from tests.support.server import Client, Server
+from tests.support.services import wait_until
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -59,15 +60,16 @@ def flat_clip(tmp_path_factory):
 
 
 @pytest.fixture
-def import_edit(owner, project, flat_clip):
-    """Makes an edit that needs no director, from shots of `flat_clip`."""
+def import_edit(server, owner, team, project, flat_clip):
+    """Makes an edit that needs no director, from shots of `flat_clip`, as a script would."""
+    script = Client(server.url, owner.post("tokens/", team=team, name="Importer")["secret"])
 
     def make(shots, name="Rough cut", file=flat_clip, size=(64, 36)):
         footage = owner.upload(project, file)
-        owner.wait(owner.get("jobs/", project=project, kind="ingest")["results"][0])
+        wait_until(lambda: owner.get(f"footage/{footage}/")["state"] == "ready", "the check")
         source = {"id": "a", "path": owner.get(f"footage/{footage}/")["path"]}
         shots = [{"source": "a"} | shot for shot in shots]
         plan = {"rate": "25", "size": size, "sources": [source], "shots": shots}
-        return owner.post("edits/", project=project, name=name, plan=plan)["id"]
+        return script.post("edits/", project=project, name=name, plan=plan)["id"]
 
     return make

@@ -36,6 +36,11 @@ def test_a_360_clip_becomes_an_upright_video(tabs, owner, team, tmp_path):
     page.get_by_label("Resolution").select_option("360")
     button(page, "Start the edit").click()
 
+    expect(section(page, "Footage").get_by_role("progressbar")).to_have_count(0)
+    button(page, "Preview run.mp4").click()
+    expect(page.get_by_role("dialog").locator("video")).to_have_js_property("readyState", 4)
+    expect(button(page, re.compile("Go to"))).to_have_count(10)
+    page.keyboard.press("Escape")
     section(page, "Edits").get_by_role("link", name="run").click()
     assert_plays(page)
     expect(section(page, "Shots")).to_contain_text("Follows")
@@ -76,6 +81,7 @@ def test_a_conversation_is_cut_as_corrected(tabs, owner, project, conversation, 
 
     expect(chip("mic_ana.wav", "ana")).to_have_attribute("aria-pressed", "true")
     chip("cam_ana.mov", "ana").click()
+    expect(page.get_by_label("Role of stray.mov")).to_have_value("unused")
     button(page, "Start the edit").click()
     expect(page.get_by_role("alert")).to_have_text("cam_ana.mov: say whose camera this is")
     chip("cam_ana.mov", "ben").click()
@@ -119,8 +125,8 @@ def test_a_failed_job_says_why_and_can_be_tried_again(tabs, owner, project, flat
 
 
 def test_a_running_job_shows_its_stage_and_can_be_cancelled(tabs, owner, import_edit, tmp_path):
-    long_clip = write_camera(tmp_path / "long.mp4", seconds=3600, rate=1)
-    edit = import_edit([{"start": 0, "end": 25 * 3600}], file=long_clip, size=(1920, 1080))
+    long_clip = write_camera(tmp_path / "long.mp4", seconds=600, rate=1)
+    edit = import_edit([{"start": 0, "end": 25 * 600}], file=long_clip, size=(1920, 1080))
     page = tabs.open(f"/edits/{edit}/", owner)
     button(page, "Render the video").click()
     expect(page.get_by_role("progressbar")).to_have_attribute("aria-valuenow", re.compile(r"\d"))

@@ -42,7 +42,7 @@ def test_each_role_is_offered_only_what_it_may_do(
     as_editor = everything_as("editor")
     assert {"New project", "Choose files", "Delete take.mp4", "Render the video"} <= as_editor
     assert everything_as("owner") - as_editor == {
-        *("Invite someone", "Remove Ana", "Remove Ben", "New webhook"),
+        *("Invite someone", "Remove Ana", "Remove Ben", "New webhook", "Revoke"),
         *("Rename the team", "Delete the team"),
     }
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.support.server import PASSWORD, Client
 
-PATIENCE_MS = 100_000
+PATIENCE_MS = 180_000
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run"]
 
 

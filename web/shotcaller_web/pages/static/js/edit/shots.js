@@ -32,7 +32,8 @@ export function ShotLine({ shots, second, onSeek }) {
   const { end } = shots.at(-1);
   const blocks = useMemo(() => shots.map((shot) => {
     const share = (shot.end - shot.start) / end;
-    return html`<span style=${{ width: `${100 * share}%`, "--colour": shot.colour }} title=${shot.reason}>${share > 0.04 && shot.camera}</span>`;
+    const style = { left: `${(100 * shot.start) / end}%`, width: `${100 * share}%`, "--colour": shot.colour };
+    return html`<span style=${style} title=${shot.reason}>${share > 0.04 && shot.camera}</span>`;
   }), [shots]);
   function seek({ clientX, currentTarget }) {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -78,7 +79,7 @@ export function ShotList({ shots, second, onSeek }) {
   }
   return html`
     <section class="card shots" aria-label="Shots">
-      <header class="row"><h2 class="grow">Shots</h2><span class="faint small figures">${current + 1} of ${count(shots.length, "shot")}</span></header>
+      <header class="row"><h2 class="grow">Shots</h2><span class="faint small figures">${(current + 1).toLocaleString("en")} of ${count(shots.length, "shot")}</span></header>
       <ol ref=${list} onKeyDown=${step}>${resting.with(current, row(current, true))}</ol>
     </section>`;
 }
