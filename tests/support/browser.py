@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.support.server import PASSWORD, Client
 
 PATIENCE_MS = 180_000
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run"]
+QUIET = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run"]
 
 
 def launch(playwright):
