@@ -21,7 +21,7 @@ from cut_inputs import DATA, made_once
 
 import shotcaller
 from shotcaller.arrays import runs
-from shotcaller.multicam.conversation import attention_by_step, conversation_of
+from shotcaller.multicam.conversation import Conversation, attention_by_step, conversation_of
 from shotcaller.multicam.direct.director import direct
 from shotcaller.multicam.recording import reopen_recording
 from shotcaller.multicam.speech.levels import levels_of
@@ -29,7 +29,7 @@ from shotcaller.multicam.steps import STEP_RATE
 from shotcaller.multicam.watching import no_faces
 from shotcaller.progress import silent
 from shotcaller.timeline.cast import SCREENS
-from shotcaller.timeline.plan import Shot
+from shotcaller.timeline.plan import Plan, Shot, Style
 from shotcaller_inference.in_process import InProcessBackend
 from tests.support import meetings
 from tests.support.talking_heads import film
@@ -115,11 +115,11 @@ def faces():
             yield case, meetings.score(shotcaller.cut(**setup | options), meeting)
 
 
-def looked_at(name, people):
+def looked_at(gaze, people, seconds):
     """At each moment, the target that two or more look at, and more than at any other."""
     targets = [*people, *SCREENS]
-    votes = np.zeros((SECONDS * meetings.SCORING_RATE, len(targets)))
-    for _, start, end, target in meetings.real_turns(DATA, name, START, SECONDS, "gaze"):
+    votes = np.zeros((seconds * meetings.SCORING_RATE, len(targets)))
+    for _, start, end, target in gaze:
         if target in targets:
             first, last = (round(second * meetings.SCORING_RATE) for second in (start, end))
             votes[first:last, targets.index(target)] += 1
@@ -127,36 +127,60 @@ def looked_at(name, people):
     return np.where((top >= 2) & (top > second), np.array(targets)[votes.argmax(axis=1)], "")
 
 
-def with_pose(plan, name, backend):
-    """The plan directed again as if its cameras had measured the simulated head pose."""
-    recording = reopen_recording(plan, plan.cast)
-    seen = no_faces(recording.step_count, len(plan.cast.people))
+def directed(recording, speech, name, start, backend, posed=True):
+    """A plan as if the cameras had measured the simulated head pose, from second `start`."""
+    cast = recording.cast
+    seen = no_faces(recording.step_count, len(cast.people))
     with (DATA / "meetings" / "pose" / f"{name}.csv").open() as file:
-        for row in csv.DictReader(file):
-            if (step := round((float(row["time"]) - START) * STEP_RATE)) >= 0:
+        for row in csv.DictReader(file) if posed else ():
+            if (step := round((float(row["time"]) - start) * STEP_RATE)) >= 0:
                 angles = float(row["yaw"] or "nan"), float(row["pitch"] or "nan")
-                seen.angles_degrees[step : step + 2, plan.cast.names.index(row["person"])] = angles
-    heard = conversation_of(recording, backend, silent, online=False)
-    attention = attention_by_step(plan.cast, heard.speech, seen, backend, online=False)
-    shots = direct(recording, replace(heard, attention=attention), plan.style, [])
-    return plan.model_copy(update={"shots": shots})
+                seen.angles_degrees[step : step + 2, cast.names.index(row["person"])] = angles
+    attention = attention_by_step(cast, speech, seen, backend, online=False)
+    heard = Conversation(speech, speech, attention, np.zeros_like(speech), speech.argmax(axis=1))
+    shots = direct(recording, heard, Style(), [])
+    return Plan(rate=recording.rate, sources=recording.sources, shots=shots, cast=cast)
+
+
+def excerpt(name, backend, seating):
+    """Ten minutes, with speech found from the simulated sound."""
+    meeting, setup, folder = prepare(name, SECONDS)
+    screens = {screen: folder / f"{screen}.mp4" for screen in SCREENS}
+    plan = shotcaller.cut(cameras=screens, seating=seating, backend=backend, **setup)
+    recording = reopen_recording(plan, plan.cast)
+    return meeting, recording, conversation_of(recording, backend, silent, online=False).speech
+
+
+def whole(name, recording):
+    """All of the meeting in the same room, with AMI's own turns as the speech."""
+    seconds = int(max(row[2] for row in meetings.real_turns(DATA, name, kind="gaze")))
+    sources = [source.model_copy(update={"duration": seconds}) for source in recording.sources]
+    recording, turns = replace(recording, sources=sources), meetings.real_turns(DATA, name)
+    people = recording.cast.names
+    speech = np.zeros((recording.step_count, len(people)), bool)
+    for who, start, end in turns:
+        speech[round(start * STEP_RATE) : round(end * STEP_RATE), people.index(who)] = True
+    return meetings.Meeting(people, turns, seconds, [], None), recording, speech
 
 
 def slides(folds=None):
     for name in sorted(path.stem for path in (DATA / "meetings" / "gaze").iterdir()):
-        meeting, setup, folder = prepare(name, SECONDS)
         backend = InProcessBackend(folds and Path(folds) / name[:6])
-        setup |= {"cameras": {s: folder / f"{s}.mp4" for s in SCREENS}, "backend": backend}
-        plans = {"no head pose": (plain := shotcaller.cut(**setup))}
-        plans["pose, seats inferred"] = with_pose(plain, name, backend)
-        if name.startswith("IS"):
-            seated = shotcaller.cut(seating="ami", **setup)
-            plans["pose, AMI preset"] = with_pose(seated, name, backend)
-        target = looked_at(name, meeting.people)
-        at_screen = np.isin(target, SCREENS)
-        for case, plan in plans.items():
-            shown = meetings.on_screen(plan, SECONDS)[at_screen] == target[at_screen]
-            yield case, meetings.score(plan, meeting, ~at_screen) | {"slides": shown}
+        for seating in (None, "ami") if name.startswith("IS") else (None,):
+            part = excerpt(name, backend, seating)
+            seats = "AMI preset" if seating else "seats inferred"
+            cases = {
+                f"10 min, {seats}": (START, *part),
+                f"whole, {seats}": (0, *whole(name, part[1])),
+            }
+            cases |= {} if seating else {"10 min, no pose": (START, *part)}
+            for case, (start, meeting, recording, speech) in cases.items():
+                plan = directed(recording, speech, name, start, backend, "no pose" not in case)
+                gaze = meetings.real_turns(DATA, name, start, meeting.seconds, "gaze")
+                target = looked_at(gaze, meeting.people, meeting.seconds)
+                at_screen = np.isin(target, SCREENS)
+                shown = meetings.on_screen(plan, meeting.seconds)[at_screen] == target[at_screen]
+                yield case, meetings.score(plan, meeting, ~at_screen) | {"slides": shown}
 
 
 def main():

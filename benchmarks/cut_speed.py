@@ -4,6 +4,7 @@ python benchmarks/cut_speed.py hour|heads|render|memory [--prepare]
 """
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -16,7 +17,11 @@ from cut_inputs import DATA, made_once
 from timing import command, timed
 
 import shotcaller
+from shotcaller.multicam.conversation import attention_by_step
+from shotcaller.multicam.steps import STEP_RATE
+from shotcaller.multicam.watching import no_faces
 from shotcaller.timeline.pins import Take
+from shotcaller_inference.backend import default_backend
 from shotcaller_inference.settings import models_folder
 from tests.support import meetings
 from tests.support.programs import ffmpeg
@@ -128,16 +133,15 @@ def render(folder, output):
 
 
 def make_long(folder):
-    """Bleed without echo, and one face, keep this quick to make and to watch."""
+    """Bleed without echo keeps this quick to make."""
     meeting = long_meeting("ABCDEFGH", 3 * HOUR)
     room = sum(meeting.voices)
     room += 1e-3 * meeting.random.standard_normal(len(room), np.float32)
-    face = film(folder / "face.mp4", DATA, meeting, ["A"], seconds=60)
     blank = meetings.write_camera(folder / "blank.mp4", seconds=60)
     for index, (person, voice) in enumerate(zip(meeting.people, meeting.voices, strict=True)):
         meetings.write_sound(folder / f"mic_{person}.wav", voice + np.float32(0.2) * room)
         sound = meetings.write_sound(folder / "own.wav", meetings.clocked(room, 7.3 * index))
-        picture = "-stream_loop", 3 * 60 - 2, "-i", blank if index else face
+        picture = "-stream_loop", 3 * 60 - 2, "-i", blank
         ffmpeg(*picture, "-i", sound, "-c", "copy", folder / f"cam_{person}.mov")
         sound.unlink()
 
@@ -145,8 +149,15 @@ def make_long(folder):
 def memory(folder, output):
     flags = [f"--closeup={person}={folder}/cam_{person}.mov" for person in "ABCDEFGH"]
     flags += [f"--mic={person}={folder}/mic_{person}.wav" for person in "ABCDEFGH"]
-    _, peak = command("cut", *flags, "--no-render", "-o", output)
-    print(f"Planning 3 hours of 8 cameras and 8 microphones: {peak:.0f} MB")
+    seconds, peak = command("cut", *flags, "--no-heads", "--no-render", "-o", output)
+    print(f"Planning 3 hours of 8 cameras and 8 microphones: {seconds:.0f} s, {peak:.0f} MB")
+    cast, random = shotcaller.load_plan(output).cast, np.random.default_rng(0)
+    faces = no_faces(3 * HOUR * STEP_RATE, 8)
+    faces.angles_degrees[:] = random.normal(0, 20, faces.angles_degrees.shape)
+    speech = random.random(faces.mouth.shape) < 0.1
+    attention_by_step(cast, speech, faces, default_backend(), online=False)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"Attention for as many heads, with random poses: {peak:.0f} MB")
 
 
 CASES = {

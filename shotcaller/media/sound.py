@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain
+from operator import itemgetter
 
 import av
 import numpy as np
@@ -15,7 +16,7 @@ from shotcaller.media.probe import Media, SoundStream
 # Containers round timestamps, so only a larger step than this is a real gap or overlap.
 JITTER_SECONDS = 0.01
 PREROLL_SECONDS = 0.5
-BATCH_SECONDS = 0.5
+BATCH_SECONDS = 1.0
 
 
 def channel_count(media: Media) -> int:
@@ -35,27 +36,34 @@ def read_sound(
     sample_rate: int,
     block: int,
     speed: float = 1.0,
+    rough: bool = False,
 ) -> Generator[Floats, None, None]:
     """Endless blocks of `block` samples by channel, `speed` file seconds to each output second.
 
-    Channels are counted through all the file's streams. None means the first stream in stereo.
+    Channels are counted through all the file's streams. None means the first stream in stereo, or
+    folded into one if `rough`, which is for analysis and also resamples less finely.
     """
     check_channels(media, channels)
     places = [(stream, index) for stream in media.sounds for index in range(stream.channels)]
-    picks = [places[channel] for channel in channels] or [
-        (media.sounds[0], 0),
-        (media.sounds[0], 1),
-    ]
+    picks = [places[channel] for channel in channels]
+    picks = picks or [(media.sounds[0], side) for side in range(1 if rough else 2)]
     readers = {}
     for stream in {stream for stream, _ in picks}:
-        width = stream.channels if channels else 2
-        samples = _on_the_clock(media, stream, start_seconds, width)
-        if stream.sample_rate * speed != sample_rate:
-            samples = _resampled(samples, stream.sample_rate * speed, sample_rate, width)
-        readers[stream] = _in_blocks(samples, block, width)
+        used = [index for owner, index in picks if owner == stream]
+        samples = _on_the_clock(media, stream, start_seconds, stream.channels if channels else 2)
+        samples = map(_folded if rough and not channels else itemgetter((..., used)), samples)
+        if (rate := stream.sample_rate * speed) != sample_rate:
+            quality = "LQ" if rough else "HQ"
+            resampler = soxr.ResampleStream(rate, sample_rate, len(used), quality=quality)
+            samples = _resampled(samples, resampler, len(used))
+        readers[stream] = _in_blocks(samples, block, len(used))
     while True:
-        blocks = {stream: next(reader) for stream, reader in readers.items()}
-        yield np.stack([blocks[stream][:, index] for stream, index in picks], axis=1)
+        columns = {stream: iter(next(reader).T) for stream, reader in readers.items()}
+        yield np.stack([next(columns[stream]) for stream, _ in picks], axis=1)
+
+
+def _folded(stereo: Floats) -> Floats:
+    return (stereo[:, :1] + stereo[:, 1:]) / 2
 
 
 def _on_the_clock(media: Media, stream: SoundStream, start: float, width: int) -> Iterator[Floats]:
@@ -113,8 +121,9 @@ def _untimed(frame: av.AudioFrame) -> av.AudioFrame:
     return frame
 
 
-def _resampled(pieces: Iterable[Floats], rate: float, target: int, width: int) -> Iterator[Floats]:
-    resampler = soxr.ResampleStream(rate, target, width)
+def _resampled(
+    pieces: Iterable[Floats], resampler: soxr.ResampleStream, width: int
+) -> Iterator[Floats]:
     for piece in pieces:
         yield resampler.resample_chunk(np.ascontiguousarray(piece))
     yield resampler.resample_chunk(np.zeros((0, width), np.float32), last=True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from shotcaller.arrays import Bools, Floats, Ints
 from shotcaller.cache import cached
+from shotcaller.media.probe import Media
 from shotcaller.multicam.attention import scores
 from shotcaller.multicam.attention.voice import MODEL as VOICE_MODEL
 from shotcaller.multicam.heads import observe
@@ -17,7 +18,7 @@ from shotcaller.multicam.speech.lips import lip_activity, picture_activity, spea
 from shotcaller.multicam.speech.voices import speaking
 from shotcaller.multicam.speech.wordless import without_wordless
 from shotcaller.multicam.steps import STEP_RATE, steps, sums_around
-from shotcaller.multicam.watching import Faces, Watcher, head_cameras
+from shotcaller.multicam.watching import Faces, Watcher, head_cameras, watch_together
 from shotcaller.progress import Progress
 from shotcaller.timeline.cast import SCREENS, Cast
 from shotcaller_inference.backend import Backend
@@ -56,7 +57,8 @@ def conversation_of(
     recording: Recording, backend: Backend, progress: Progress, *, online: bool
 ) -> Conversation:
     def compute() -> Conversation:
-        watcher = Watcher(recording.footage, recording.step_count, backend, progress)
+        watch_together(_watched(recording), backend, progress)
+        watcher = Watcher(recording.footage, recording.step_count, backend)
         faces = watcher.people(recording.cast, recording.sources)
         progress("Following the conversation", 0)
         voiced, loudest = _voices(recording, watcher, faces, online)
@@ -70,6 +72,12 @@ def conversation_of(
 
     versions = model_versions(recording.cast, backend, online=online), observe.REVISION, VERSION
     return cached(Conversation, (recording.key, online, versions), compute)
+
+
+def _watched(recording: Recording) -> list[Media]:
+    cameras = head_cameras(recording.cast).values() if recording.cast.heads else ()
+    files = (recording.footage[piece.id] for c in cameras for piece in recording.pieces(c.name))
+    return list({media.path: media for media in files}.values())
 
 
 def attention_by_step(

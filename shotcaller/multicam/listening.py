@@ -12,16 +12,19 @@ from shotcaller.arrays import Bytes, Floats
 from shotcaller.cache import cached, fingerprint
 from shotcaller.media.probe import Media
 from shotcaller.media.sound import channel_count, read_sound
+from shotcaller.multicam.apart import apart
 
-VERSION = 1
+VERSION = 2
+LONG_SECONDS = 1200
+"""From this length a file repays the start of a process."""
 MOST_CHANNELS = 32
 RATE = 100
 """Measurements a second. Number `n` is centred on the file's second `n / RATE`."""
-SAMPLE_RATE, WINDOW = 16_000, 512
+SAMPLE_RATE, WINDOW = 8000, 256
 HOP = SAMPLE_RATE // RATE
-BLOCK_FRAMES = 500
+BLOCK_FRAMES = 1000
 # All below 4 kHz, which even a telephone recording holds.
-BAND_EDGES_HZ = np.geomspace(400, 4100, 17) - 300
+BAND_EDGES_HZ = np.geomspace(400, 3600, 17) - 300
 PITCH_BINS = 64
 QUIETEST_DB, STEPS_PER_DB = -125.0, 2
 POWER = (10 ** ((np.arange(256) / STEPS_PER_DB + QUIETEST_DB) / 10)).astype(np.float32)
@@ -46,6 +49,8 @@ def listen(media: Media, *, separate: bool) -> Listening:
     """Each channel if `separate`, and otherwise the first stream folded into one."""
     separate = separate or channel_count(media) == 1
     key = fingerprint(media.path), separate, VERSION
+    if media.duration > LONG_SECONDS:
+        return cached(Listening, key, lambda: apart(_listen, media, separate))
     return cached(Listening, key, lambda: _listen(media, separate))
 
 
@@ -60,9 +65,10 @@ def _listen(media: Media, separate: bool) -> Listening:
         start_seconds=-WINDOW / 2 / SAMPLE_RATE,
         sample_rate=SAMPLE_RATE,
         block=BLOCK_FRAMES * HOP,
+        rough=True,
     )
     with closing(blocks):
-        sound = (block.T if separate else (block[:, :1] + block[:, 1:]).T / 2 for block in blocks)
+        sound = (block.T for block in blocks)
         current = next(sound)
         for first in range(0, length, BLOCK_FRAMES):
             following = next(sound)
@@ -78,7 +84,7 @@ def _listen(media: Media, separate: bool) -> Listening:
 
 def _spectra(samples: Floats, count: int) -> Floats:
     # A float file can hold anything, and one NaN would spread through every later sum.
-    samples = np.clip(np.nan_to_num(samples), -1e3, 1e3)
+    samples = np.where(np.abs(samples) < 1e3, samples, 0)
     windows = np.lib.stride_tricks.sliding_window_view(samples, WINDOW, axis=1)[:, ::HOP][:, :count]
     spectrum = fft.rfft(windows * _taper())
     power: Floats = spectrum.real**2 + spectrum.imag**2

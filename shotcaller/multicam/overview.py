@@ -75,7 +75,7 @@ class _Sheet(Sheet):
             media = recording.footage[pieces[0].id]
             with FrameReader(media) as reader:
                 frame = reader.near(sum(own_span(pieces[0])) / 2)
-            layer = Layer(frame, media.picture, None, Converter(media.picture.colour, Colour()))
+            layer = Layer(frame, media.picture, Converter(media.picture.colour, Colour()))
             still = compose([layer], THUMBNAIL, "linear").to_ndarray(
                 format="rgb24", src_colorspace="itu709"
             )

@@ -11,11 +11,11 @@ from shotcaller.cache import fingerprint
 from shotcaller.errors import InputError
 from shotcaller.media.probe import Media, Picture
 from shotcaller.multicam.setup.casting import cast_of, preset_of
-from shotcaller.multicam.setup.footage import open_files
+from shotcaller.multicam.setup.footage import open_files, watched_files
 from shotcaller.multicam.setup.room import Room
 from shotcaller.multicam.steps import STEP_RATE, extent
 from shotcaller.multicam.sync.sources import synced_sources
-from shotcaller.multicam.watching import Watcher
+from shotcaller.multicam.watching import Watcher, watch_together
 from shotcaller.progress import Progress
 from shotcaller.rendering.video import footage_of
 from shotcaller.timeline.cast import Cast
@@ -87,7 +87,10 @@ def open_recording(room: Room, backend: Backend, progress: Progress, *, heads: b
     sources = synced_sources(room, files, progress)
     footage = {source.id: files[source.path] for source in sources}
     steps = max(math.ceil(max(extent(source)[1] for source in sources) * STEP_RATE), 1)
-    cast, sources = cast_of(room, sources, Watcher(footage, steps, backend, progress), heads=heads)
+    if heads:
+        watched = watched_files(room, {source.path: footage[source.id] for source in sources})
+        watch_together([files[path] for path in watched], backend, progress)
+    cast, sources = cast_of(room, sources, Watcher(footage, steps, backend), heads=heads)
     footage = {source.id: footage[source.id] for source in sources}
     recording = Recording(_main_picture(cast, sources, footage).rate, sources, footage, cast)
     if not any(s.camera and recording.frames_of(s).start < recording.frame_count for s in sources):
@@ -97,8 +100,13 @@ def open_recording(room: Room, backend: Backend, progress: Progress, *, heads: b
 
 
 def reopen_recording(plan: Plan, cast: Cast) -> Recording:
+    """The cast and the sources may have been corrected since the plan was made."""
     footage = footage_of(plan)
+    if not any(source.camera == camera.name for source in plan.sources for camera in cast.cameras):
+        raise InputError("no source belongs to any of the cast's cameras")
     for source in plan.sources:
+        if source.camera and not footage[source.id].video:
+            raise InputError(f"{source.path}: given as a camera, but it has no video")
         if source.fingerprint and source.fingerprint != fingerprint(source.path):
             logger.warning(f"{source.path}: has changed since it was synced.")
     sources = [

@@ -1,6 +1,8 @@
 """What the cameras see of each person, on the recording's clock."""
 
+import threading
 from collections.abc import Mapping, Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +17,10 @@ from shotcaller.progress import Progress
 from shotcaller.timeline.cast import Camera, Cast
 from shotcaller.timeline.plan import Source
 from shotcaller_inference.backend import Backend
+from shotcaller_inference.settings import core_count
 
+MOST_WATCHED_AT_ONCE = 4
+"""Each has a decoder, whose frames take 200 MB at 4K."""
 LEAST_FACE_SHARE = 0.5
 """Of the most prominent face. A lesser one is in the background, or passing by."""
 
@@ -43,14 +48,13 @@ class Watcher:
     footage: Mapping[str, Media]
     steps: int
     backend: Backend
-    progress: Progress
 
     def faces(self, pieces: Sequence[Source], count: int | None = None) -> Faces:
         """Those of one camera: the `count` most prominent, or else as many as its longest file has
         in the foreground. A file with fewer gives none, since their places would be a guess."""
         # Every file is searched for everyone, so that one cached result serves whatever its part.
         seen = {
-            piece.id: observe_heads(self.footage[piece.id], self.backend, self.progress)
+            piece.id: observe_heads(self.footage[piece.id], self.backend)
             for piece in sorted(pieces, key=lambda piece: -(piece.duration or 0))
         }
         if count is None:
@@ -84,6 +88,34 @@ class Watcher:
                     found.angles_degrees[:, person] = faces.angles_degrees[:, face]
                     found.mouth[:, person] = faces.mouth[:, face]
         return found
+
+
+def watch_together(cameras: Sequence[Media], backend: Backend, progress: Progress) -> None:
+    """Fill the cache with several files' heads at once, since one file keeps only one core busy.
+
+    Progress is reported from the caller's thread, and an error there stops the others.
+    """
+    done, stopped = dict.fromkeys((media.path for media in cameras), 0.0), threading.Event()
+
+    def watch(media: Media) -> None:
+        def note(_: str, fraction: float) -> None:
+            if stopped.is_set():
+                raise CancelledError
+            done[media.path] = fraction * media.duration
+
+        observe_heads(media, backend, note)
+
+    with ThreadPoolExecutor(min(core_count(), MOST_WATCHED_AT_ONCE)) as pool:
+        waiting = {pool.submit(watch, media) for media in cameras}
+        try:
+            while waiting:
+                finished, waiting = wait(waiting, 0.2, FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+                progress("Watching", sum(done.values()) / sum(m.duration for m in cameras))
+        finally:
+            stopped.set()
+            pool.shutdown(cancel_futures=True)
 
 
 def head_cameras(cast: Cast) -> dict[str, Camera]:

@@ -83,7 +83,7 @@ def _track(
     for index, block in zip(range(waited, math.ceil(last)), blocks, strict=False):
         elapsed = (index * BLOCK + np.arange(BLOCK)) / SAMPLE_RATE
         if track.ambisonic and views is not None:
-            block = _heard_from(views, elapsed * rate, block)
+            block = _heard_from(views, elapsed * rate, block, media)
         gain = np.full(BLOCK, 10 ** (track.gain_db / 20), np.float32)
         if track.active is not None:
             idle = 10 ** (track.idle_db / 20)
@@ -104,11 +104,13 @@ def _openness(active: Floats, seconds: Floats) -> Floats:
     return np.minimum(level, 1)
 
 
-def _heard_from(views: Floats, frames: Floats, field: Floats) -> Floats:
+def _heard_from(views: Floats, frames: Floats, field: Floats, media: Media) -> Floats:
     """First-order ambisonics through two cardioids that point left and right of the view."""
     known = np.arange(int(frames[0]), int(frames[-1]) + 2)
     yaw, pitch, roll, _ = views[np.minimum(known, len(views) - 1)].T
-    orientation = sphere.orientation(yaw, pitch, roll)
+    # The microphones are tilted with the lenses, so the picture's pose is theirs too.
+    turn = media.video.turn if media.video else np.eye(3)
+    orientation = turn.T @ sphere.orientation(yaw, pitch, roll)
     # W, Y, Z, X are pressure and the velocity from the left, from above and from the front.
     velocity = field[:, 1:] * [-1, 1, 1]
     stereo = []

@@ -1,8 +1,8 @@
 """Who is who in a multi-camera recording: the people, their microphones, and the cameras."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from shotcaller.timeline.fields import Name, Record
 
@@ -59,6 +59,13 @@ class Cast(Record):
     whiteboard: Position | None = None
     heads: bool = True
     """Whether the pictures are searched for head pose and lip movement."""
+
+    @model_validator(mode="after")
+    def _names_are_clear(self) -> Self:
+        for names in ([*self.names, *SCREENS], [camera.name for camera in self.cameras]):
+            if twice := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f"the name {twice[0]!r} is taken")
+        return self
 
     @property
     def names(self) -> list[str]:

@@ -140,6 +140,11 @@ def replan_cut(
     backend: Backend,
 ) -> Plan:
     """A newly named style comes without the controls that adjusted the old one."""
+    try:
+        # A plan that was corrected in memory has not been checked.
+        plan = Plan.model_validate(plan.model_dump() | {"shots": plan.shots[:1], "sound": None})
+    except ValidationError as error:
+        raise InputError(f"not a valid plan: {first_problem(error)}") from error
     if plan.cast is None:
         raise InputError("the plan has no cast, so there is nothing to solve again")
     chosen = plan.style

@@ -101,6 +101,9 @@ def test_a_correction_that_cannot_work_says_why(edit):
     cast = plan.cast.model_copy(update={"people": people})
     with pytest.raises(shotcaller.InputError, match="has 1 sound channels, and 4 are needed"):
         shotcaller.replan(plan.model_copy(update={"cast": cast}))
+    cast = plan.cast.model_copy(update={"people": plan.cast.people[1:]})
+    with pytest.raises(shotcaller.InputError, match="shows 'Ana', who is not among the people"):
+        shotcaller.replan(plan.model_copy(update={"cast": cast}))
 
 
 def test_an_online_edit_does_not_depend_on_what_comes_later(shoot, tmp_path):

@@ -10,7 +10,7 @@ from shotcaller.errors import InputError
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.setup.names import folded
 from shotcaller.multicam.steps import STEP_RATE
-from shotcaller.timeline.pins import Follow, Pin, Remove, Span, Take, check_within
+from shotcaller.timeline.pins import Moment, Pin, Remove, Span, Take, check_within
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,9 @@ def frames_at(recording: Recording, steps: Ints) -> Ints:
 
 def slots_of(recording: Recording, cut_frames: Ints, pins: Sequence[Pin]) -> Slots:
     """Besides at `cut_frames`, a cut can fall exactly where a picture or a pin starts or ends."""
-    if any(isinstance(pin, Follow) for pin in pins):
-        raise InputError("a follow pin is for a 360° edit; here, pin a camera or remove a range")
+    for pin in pins:
+        if isinstance(pin, Moment):
+            raise InputError(f"a {pin.kind} pin is for a 360° edit; here, use camera or remove")
     count, cameras = recording.frame_count, recording.cast.cameras
     check_within(pins, count, recording.rate)
     covered = [[recording.frames_of(p) for p in recording.pieces(c.name)] for c in cameras]

@@ -52,9 +52,10 @@ def without_wordless(
                     start_seconds=(second - source.offset) * source.speed,
                     sample_rate=SAMPLE_RATE,
                     block=round(length * SAMPLE_RATE),
+                    rough=True,
                 )
                 with closing(blocks):
-                    samples = np.nan_to_num(next(blocks).mean(axis=1))
+                    samples = np.nan_to_num(next(blocks)[:, 0])
                 levelled = np.clip(samples * MODEL_LEVEL / (samples.std() + 1e-9), -1, 1)
                 heard = voice_probability(levelled, backend) > 0.5
                 moments = (np.arange(len(heard)) * STEP_RATE / VOICE_RATE_HZ).astype(int)

@@ -15,7 +15,7 @@ from shotcaller.multicam.setup.room import Timing
 from shotcaller.multicam.sync.by_sound import place_by_sound
 from shotcaller.multicam.sync.onsets import Line
 from shotcaller.multicam.sync.recorders import merged, recorders
-from shotcaller.multicam.sync.waveform import Device, sharpened
+from shotcaller.multicam.sync.waveform import Device, found_whole, sharpened
 from shotcaller.progress import Progress
 from shotcaller.timeline.plan import Placement
 from shotcaller.timeline.timecode import Timecode
@@ -99,13 +99,17 @@ def _by_sound(
     }
     lines = {path: _line(piece) for path, piece in fixed.items() if path in bands}
     heard = {path: merged(tracks[path], bands) for path in tracks}
-    devices: list[Device] = []
-    placed: dict[Path, list[Piece]] = {}
+    media = {first: [files[path] for path in group] for first, group in tracks.items()}
+    devices: dict[Path, Device] = {}
     for first, matches in place_by_sound(heard, lines, progress).items():
-        device = Device([files[path] for path in tracks[first]], matches)
-        if devices and first not in lines:
-            device = sharpened(device, heard[first], devices)
-        devices.append(device)
+        device, others = Device(media[first], heard[first], matches), list(devices.values())
+        is_clock = not others or first in lines
+        devices[first] = device if is_clock else sharpened(device, others)
+    for first in [path for path in heard if path not in devices]:
+        if found := found_whole(Device(media[first], heard[first], []), list(devices.values())):
+            devices[first] = found
+    placed: dict[Path, list[Piece]] = {}
+    for first, device in devices.items():
         for path in tracks[first]:
             placed[path] = [
                 Piece(

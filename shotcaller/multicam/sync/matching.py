@@ -53,7 +53,7 @@ def match(own: Floats, reference: Floats) -> list[Match]:
         (fits[labels[first]], first * WINDOW, min(last * WINDOW, len(own)))
         for first, last in runs(labels)
     ]
-    pieces = _in_order([p for p in pieces if _significant(p[0].products[p[1] : p[2]])])
+    pieces = _in_order([p for p in pieces if significant(p[0].products[p[1] : p[2]])])
     matched = np.zeros(len(labels), bool)
     for fit, start, stop in pieces:
         windows = slice(start // WINDOW, -(-stop // WINDOW))
@@ -78,7 +78,7 @@ def _find_fits(own: Floats, reference: Floats) -> list[_Fit]:
         found = []
         for place in search.best_starts(own[start:stop], CANDIDATES):
             excerpt = along(reference, Line(place - start), start, stop)
-            if _significant(np.einsum("ij,ij->i", own[start:stop], excerpt)):
+            if significant(np.einsum("ij,ij->i", own[start:stop], excerpt)):
                 line = fit_line(own, reference, (start + stop) // 2, place - start)
                 found += [_fit(own, reference, line, energy)] if line else []
         untried[windows] = False
@@ -121,10 +121,10 @@ def _sounding(energy: Floats) -> Bools:
     return np.asarray(energy > (0.25 * np.percentile(heard, 98) if len(heard) else np.inf))
 
 
-def _significant(products: Floats) -> bool:
+def significant(products: Floats, least: float = LEAST_SIGNIFICANCE) -> bool:
     """Scaled by its own spread, so that a few loud clicks that happen to meet prove nothing."""
     sums = np.add.reduceat(products, np.arange(0, len(products), 3))
-    return bool(sums.sum() > LEAST_SIGNIFICANCE * np.sqrt(sums @ sums))
+    return bool(sums.sum() > least * np.sqrt(sums @ sums))
 
 
 def _same(one: Line, other: Line, position: int) -> bool:

@@ -14,6 +14,7 @@ from shotcaller.multicam.sync.onsets import onsets
 CROSSING_SECONDS = 0.025
 """Tracks of one length that match this closely differ only by the time that sound takes to cross
 the table, which must not be mistaken for an offset."""
+END = 120 * RATE
 COMMON_PEAK = 220
 
 
@@ -45,6 +46,12 @@ def merged(tracks: Sequence[Path], bands: Mapping[Path, Bytes]) -> Bytes:
 
 
 def _in_step(one: Bytes, other: Bytes) -> bool:
+    """Of long tracks only the ends are compared, since any drift or dropout shows there."""
+    if len(one) > 4 * END:
+        ends = slice(END), slice(-END, None)
+        # Tracks that share no sound at an end are judged whole.
+        if all(_in_step(one[end], other[end]) for end in ends):
+            return True
     found = match(onsets(one), onsets(other))
     return len(found) == 1 and all(
         abs(found[0].line.at(position) - position) < CROSSING_SECONDS * RATE

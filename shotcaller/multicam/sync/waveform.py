@@ -16,21 +16,26 @@ from shotcaller.arrays import Bytes, Floats
 from shotcaller.media.probe import Media
 from shotcaller.media.sound import channel_count, read_sound
 from shotcaller.multicam.listening import RATE
-from shotcaller.multicam.sync.matching import Match
-from shotcaller.multicam.sync.onsets import Line
+from shotcaller.multicam.sync.matching import Match, significant
+from shotcaller.multicam.sync.onsets import Line, along, onsets
 from shotcaller.overlap import mapped
 from shotcaller_inference.settings import core_count
 
 SAMPLE_RATE = 8000
 EXCERPT = RATE
-MOST_EXCERPTS = 24
+MOST_EXCERPTS = 20
 REACH_SECONDS = 0.03
 REACH_SAMPLES = round(REACH_SECONDS * SAMPLE_RATE)
 SWAY_SECONDS = 0.0004
 """How much a seated talker's delay varies: the time that sound takes over 14 cm."""
-LOWEST_HZ, HIGHEST_HZ = 150, 3600
+LOWEST_HZ, HIGHEST_HZ = 150, 3300
 CLEAR_PEAK = 7.0
 """In standard deviations of the correlation. Unrelated sound reaches about 4."""
+CERTAIN_PEAK = 15.0
+"""The like where any delay may be the one. Unrelated voices reach about 9."""
+AGREEING_ONSETS = 2.5
+"""Whitening makes much of a steady tone or a file's edge, in which nothing begins."""
+LONGEST_COMPARED_WHOLE = 120 * RATE
 EXCERPTS_FOR_DRIFT = 12
 
 
@@ -39,9 +44,10 @@ class Device:
     """The tracks of a recorder or the file of a camera, and where its pieces lie."""
 
     tracks: Sequence[Media]
+    bands: Bytes
     pieces: Sequence[Match]
 
-    def spectra(self, piece: Match, position: float) -> Floats:
+    def spectra(self, piece: Match, position: float, length: int = EXCERPT) -> Floats:
         """By channels, of the excerpt that starts at a position of the recording."""
         start = (position - piece.line.shift) / (1 + piece.line.slope) / RATE
         channels = []
@@ -51,18 +57,18 @@ class Device:
                 () if media.video else range(channel_count(media)),
                 start_seconds=start,
                 sample_rate=SAMPLE_RATE,
-                block=EXCERPT * SAMPLE_RATE // RATE,
+                block=length * SAMPLE_RATE // RATE,
                 speed=1 / (1 + piece.line.slope),
+                rough=True,
             )
             with closing(blocks):
-                block = np.nan_to_num(next(blocks)).T
-            channels += [block.mean(axis=0)] if media.video else list(block)
+                channels += list(np.nan_to_num(next(blocks)).T)
         return np.asarray(fft.rfft(np.array(channels) * np.hanning(len(channels[0])) ** 0.25))
 
 
-def sharpened(device: Device, bands: Bytes, others: Sequence[Device]) -> Device:
+def sharpened(device: Device, others: Sequence[Device]) -> Device:
     """The device measured against the first of `others` that was running at each moment."""
-    loudness = bands.max(axis=1)
+    loudness = device.bands.max(axis=1)
     pieces = [replace(p, line=_line(device, p, loudness, others)) for p in device.pieces]
     return replace(device, pieces=pieces)
 
@@ -110,12 +116,32 @@ def _delay(device: Device, piece: Match, others: Sequence[Device], position: flo
     )
     if (first := next(running, None)) is None:
         return None
-    cross = first[0].spectra(first[1], position) * device.spectra(piece, position).sum(0).conj()
-    hertz = np.arange(cross.shape[1]) * RATE / EXCERPT
-    cross *= ((hertz > LOWEST_HZ) & (hertz < HIGHEST_HZ)) / (np.abs(cross) + 1e-20)
-    fits = np.abs(fft.irfft(cross))
-    near = np.roll(fits, REACH_SAMPLES, axis=1)[:, : 2 * REACH_SAMPLES + 1]
-    peaks = near.max(axis=0)
-    if peaks.max() <= CLEAR_PEAK * np.sqrt((fits**2).mean(axis=1).max()):
+    fits = _fits(first[0].spectra(first[1], position), device.spectra(piece, position))
+    peaks = np.roll(fits, REACH_SAMPLES)[: 2 * REACH_SAMPLES + 1]
+    if peaks.max() <= CLEAR_PEAK:
         return None
     return float(peaks.argmax() - REACH_SAMPLES) * RATE / SAMPLE_RATE
+
+
+def found_whole(device: Device, others: Sequence[Device]) -> Device | None:
+    """Where a clip lies among short ones. Their onsets are too few to find it, but must agree."""
+    piece = Match(Line(0), 0, len(device.bands))
+    for other, theirs in [(each, part) for each in others for part in each.pieces]:
+        if (both := piece.stop + theirs.stop) <= LONGEST_COMPARED_WHOLE:
+            own = device.spectra(piece, 0, both)
+            fits = _fits(other.spectra(theirs, theirs.line.shift, both), own)
+            lag = float(fits.argmax()) * RATE / SAMPLE_RATE
+            lag -= both * (lag >= theirs.stop)
+            meeting = onsets(device.bands) * along(onsets(other.bands), Line(lag), 0, piece.stop)
+            if fits.max() > CERTAIN_PEAK and significant(meeting.sum(axis=1), AGREEING_ONSETS):
+                return replace(device, pieces=[replace(piece, line=Line(theirs.line.shift + lag))])
+    return None
+
+
+def _fits(theirs: Floats, own: Floats) -> Floats:
+    """At each delay, the correlation with the best of their channels, in standard deviations."""
+    cross = theirs * own.sum(axis=0).conj()
+    hertz = np.linspace(0, SAMPLE_RATE / 2, cross.shape[1])
+    cross *= ((hertz > LOWEST_HZ) & (hertz < HIGHEST_HZ)) / (np.abs(cross) + 1e-20)
+    fits = np.abs(fft.irfft(cross))
+    return np.asarray(fits.max(axis=0) / (np.sqrt((fits**2).mean(axis=1).max()) + 1e-20))

@@ -88,6 +88,25 @@ def test_files_that_overlap_only_in_a_chain_are_all_placed(talk, tmp_path):
     assert offsets == pytest.approx({"0": 0, "35": 35, "70": 70}, abs=0.01)
 
 
+def test_a_clip_of_two_turns_is_enough(tmp_path):
+    meeting = simulate([("A", 0.5, 5), ("B", 5.5, 10)])
+    microphone = write_sound(tmp_path / "a.wav", meeting.microphone("A"))
+    cameras = [
+        write_camera(tmp_path / f"{name}.mov", clocked(meeting.microphone("B"), start))
+        for name, start in (("early", -1.5), ("late", 2))
+    ]
+    offsets = {p.file.stem: p.offset for p in propose([microphone, *cameras], heads=False).parts}
+    assert offsets == pytest.approx({"a": 0, "early": -1.5, "late": 2}, abs=0.01)
+
+
+def test_steady_tones_place_nothing(tmp_path):
+    seconds = np.arange(10 * SAMPLE_RATE) / SAMPLE_RATE
+    tones = [0.3 * np.sin(2 * np.pi * hertz * seconds) for hertz in (440, 1000)]
+    files = write_sound(tmp_path / "a.wav", tones[0]), write_camera(tmp_path / "b.mov", tones[1])
+    with pytest.raises(shotcaller.InputError, match=r"b\.mov: cannot be synced"):
+        propose(files, heads=False)
+
+
 def test_one_recorders_tracks_keep_exactly_one_clock(shoot):
     plan = shotcaller.cut(**shoot.given)
     assert {(s.offset, s.drift_ppm) for s in plan.sources if not s.camera} == {(0, 0)}
