@@ -39,6 +39,13 @@ def programme_path(plan: Plan) -> Floats:
     )
 
 
+def recording_path(plan: Plan, frame_count: int) -> Floats:
+    """The same for each frame of the recording; NaN also where that is left out."""
+    path = np.full((max(frame_count, plan.shots[-1].end), 4), np.nan)
+    path[np.concatenate([np.arange(*kept) for kept in plan.ranges])] = programme_path(plan)
+    return path
+
+
 def view_keys(path: Floats, frames: Ints) -> list[ViewKey]:
     """Keyframes that give back a path to a thousandth of a degree; a hold needs only its ends."""
     path = path.copy()
