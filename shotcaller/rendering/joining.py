@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import av
 from av.container import OutputContainer
@@ -23,6 +24,7 @@ from shotcaller.media.encode import created
 from shotcaller.progress import Progress, reported
 from shotcaller.rendering.pieces import Piece
 
+Packet: TypeAlias = "av.Packet[Any]"
 TAG = "shotcaller_pieces"
 REORDERED_FRAMES = 2
 """How far x264's decoding order can run ahead of the picture."""
@@ -96,9 +98,7 @@ def _stream_like(output: OutputContainer, path: Path, kind: str) -> Stream:
     return stream
 
 
-def _picture_packets(
-    places: Sequence[Place], target: Stream, rate: Fraction
-) -> Iterator[av.Packet]:
+def _picture_packets(places: Sequence[Place], target: Stream, rate: Fraction) -> Iterator[Packet]:
     written = 0
     for place in _merged(places):
         shift = written - place.frames.start
@@ -121,7 +121,7 @@ def _merged(places: Sequence[Place]) -> list[Place]:
     return merged
 
 
-def _packets_at(place: Place, rate: Fraction) -> Iterator[av.Packet]:
+def _packets_at(place: Place, rate: Fraction) -> Iterator[Packet]:
     with opened(place.path) as container:
         stream = container.streams.video[0]
         first = stream.index_entries[place.frames.start].pos
@@ -131,9 +131,10 @@ def _packets_at(place: Place, rate: Fraction) -> Iterator[av.Packet]:
         yield from islice(wanted, len(place.frames))
 
 
-def _sound_packets(path: Path, target: Stream) -> Iterator[av.Packet]:
+def _sound_packets(path: Path, target: Stream) -> Iterator[Packet]:
     with opened(path) as container:
-        for packet in container.demux(audio=0):
+        packets: Iterator[Packet] = container.demux(audio=0)
+        for packet in packets:
             if packet.size:
                 packet.stream = target
                 yield packet

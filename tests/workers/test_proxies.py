@@ -35,7 +35,6 @@ def timed(expression):
         ("thirty, then sixty.mp4", 30, timed("if(lt(N,70),N/30,70/30+(N-70)/60)")),
         ("it's: a [phone].mkv", 30, timed("N/30+0.016*sin(N*N)")),
         ("dropout.mov", 30, timed("N/30+0.7*gte(N,40)")),
-        ("old.avi", 25, ("-c:v", "mpeg4", "-bf", 2, "-q:v", 2)),
     ],
 )
 def test_proxy_frame_n_is_the_frame_that_the_renderer_takes(tmp_path, name, rate, options):

@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from typing import Any
 
 from PIL.Image import Image
 
@@ -89,7 +90,7 @@ def _planned(work: Work, progress: Progress) -> Outcome:
 
 
 def _directed(work: Work, progress: Progress) -> Plan:
-    common = {"progress": progress, "backend": work.backend}
+    common: dict[str, Any] = {"progress": progress, "backend": work.backend}
     if work.job.base:
         again = work.options(ReplanOptions)
         base = localised(stored_plan(work.job.base), work.paths)

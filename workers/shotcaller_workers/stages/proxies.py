@@ -4,9 +4,9 @@ import errno
 import logging
 import math
 import os
-import subprocess
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT, Popen
 from typing import Any
 
 import ffmpeg
@@ -32,11 +32,13 @@ def write_proxy(
     media: Media, target: Path, report: Callable[[float], None], *, panorama: bool
 ) -> None:
     """Frame N of it is the frame that the renderer takes for N, and its sound starts with it."""
-    source = _input(media)
+    pixels = PANORAMA_PIXELS if panorama else FLAT_PIXELS
+    # Decoding is most of the cost, and block edges do not show at half the size or less.
+    large = media.video and media.video.width * media.video.height >= 4 * pixels
+    source = _input(media, skip_loop_filter="all" if large else "default")
     streams: list[Stream] = []
     options: dict[str, object] = {"movflags": "+faststart", "map_metadata": -1, "map_chapters": -1}
     if picture := media.video:
-        pixels = PANORAMA_PIXELS if panorama else FLAT_PIXELS
         timed = _on_the_clock(source[str(picture.stream)], media)
         streams.append(_for_a_browser(timed, picture, _fitted(picture, pixels)))
         options |= _picture_options(picture)
@@ -146,8 +148,9 @@ def _run(command: Stream, media: Media, target: Path, report: Callable[[float], 
     quiet = ("-nostdin", "-loglevel", "error", "-progress", "pipe:1", "-stats_period", "0.25")
     arguments = command.global_args(*quiet).overwrite_output().compile()
     complaint, full = "", False
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(arguments, **pipes, text=True, errors="replace") as process:
+    with Popen(
+        arguments, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, text=True, errors="replace"
+    ) as process:
         try:
             for line in process.stdout or ():
                 name, is_progress, value = line.strip().partition("=")
