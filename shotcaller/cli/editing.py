@@ -1,4 +1,4 @@
-"""`pilot`, `replan` and `render`."""
+"""`pilot` and `render`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -24,6 +24,7 @@ def pilot(
         float | None, Option(metavar="DEG", help="A fixed horizontal field of view, with no zoom.")
     ] = None,
     projection: options.Projection = None,
+    level: options.Level = None,
     no_render: options.NoRender = False,
 ) -> None:
     """Turn a 360° video into an ordinary one that follows the action."""
@@ -38,37 +39,11 @@ def pilot(
             size=size,
             fov=fov,
             projection=projection,
+            level=level,
             render=not no_render,
             progress=progress,
         )
     show_plan(plan, output)
-
-
-def replan(
-    plan: Annotated[Path, Argument(metavar="PLAN", help="A plan.json, or the folder that has it.")],
-    output: options.Folder,
-    pin: Annotated[
-        list[str] | None,
-        Option(metavar="KIND=VALUE", help="A correction, such as follow=2:90,0 or remove=4-9.5."),
-    ] = None,
-    style: options.StyleName = None,
-    size: options.Size = None,
-    no_render: options.NoRender = False,
-) -> None:
-    """Solve an edit again with pins, another style or another shape."""
-    from shotcaller.cli.display import show_plan, shown_progress
-
-    with shown_progress() as progress:
-        result = shotcaller.replan(
-            plan,
-            output,
-            pins=pin or (),
-            style=style,
-            size=size,
-            render=not no_render,
-            progress=progress,
-        )
-    show_plan(result, output)
 
 
 def render(
@@ -82,6 +57,7 @@ def render(
     preset: Annotated[str, Option(metavar="NAME", help="x264's speed preset.")] = "veryfast",
     crf: Annotated[int, Option(metavar="N", help="x264's quality; lower is better.")] = 18,
     projection: options.Projection = None,
+    level: options.Level = None,
 ) -> None:
     """Render a plan, or a 360° clip along a camera path."""
     from shotcaller.cli.display import shown_progress
@@ -96,6 +72,7 @@ def render(
             preset=preset,
             crf=crf,
             projection=projection,
+            level=level,
             progress=progress,
         )
     echo(f"Written to {output}")

@@ -17,7 +17,7 @@ def export(
         Option(metavar="DIR", help="The folder that holds the footage on the editor's machine."),
     ] = None,
 ) -> None:
-    """Write a plan as .edl, .xml, .fcpxml or .otio, or its camera path as .csv."""
+    """Write an edit as .edl, .xml, .fcpxml or .otio, or its path as .mlt, .kdenlive or .csv."""
     from shotcaller.cli.display import shown_progress
 
     with shown_progress():

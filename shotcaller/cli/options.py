@@ -18,6 +18,14 @@ Projection = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="equirectangular, top-bottom or side-by-side, if it is not recognised rightly.",
+        help="If it is not recognised rightly: equirectangular, top-bottom, side-by-side, "
+        "cubemap, cubemap-turned, eac, gopro-max or dual-fisheye.",
+    ),
+]
+Level = Annotated[
+    str | None,
+    Option(
+        metavar="PITCH,ROLL",
+        help="Level the horizon: the degrees by which the camera was tilted up, and clockwise.",
     ),
 ]

@@ -9,6 +9,7 @@ from shotcaller.exporting.build import VIDEO_NAME, build_timeline
 from shotcaller.exporting.edl import edl_parts
 from shotcaller.exporting.fcp7 import fcp7_xml
 from shotcaller.exporting.fcpxml import fcpxml
+from shotcaller.exporting.mlt import kdenlive_project, shotcut_project, why_no_mlt
 from shotcaller.exporting.model import Timeline
 from shotcaller.exporting.otio import otio_json
 from shotcaller.media.probe import Media
@@ -23,11 +24,12 @@ _WRITERS: dict[str, Callable[[Timeline], list[str]]] = {
 }
 TIMELINE_SUFFIXES = tuple(_WRITERS)
 PATH_SUFFIX = ".csv"
+_PROJECTS = {".mlt": shotcut_project, ".kdenlive": kdenlive_project}
 
 
 def format_of(name: str | PurePath) -> str:
     suffix = PurePath(name).suffix.lower()
-    if suffix not in (known := (*TIMELINE_SUFFIXES, PATH_SUFFIX)):
+    if suffix not in (known := (*TIMELINE_SUFFIXES, *_PROJECTS, PATH_SUFFIX)):
         raise InputError(f"{name}: an export's name must end in {', '.join(known)}")
     return suffix
 
@@ -49,6 +51,11 @@ def exported(
             if not any(shot.view for shot in plan.shots):
                 raise InputError(f"{name}: the plan has no 360° views, and so no camera path")
             files[name] = path_csv(plan)
+            continue
+        if suffix in _PROJECTS:
+            if reason := why_no_mlt(plan):
+                raise InputError(f"{name}: {reason}")
+            files[name] = _PROJECTS[suffix](plan, footage, media_root)
             continue
         timeline = timeline or build_timeline(
             plan, footage, media_root=media_root, render_path=render_path

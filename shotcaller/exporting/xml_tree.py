@@ -1,4 +1,4 @@
-"""Building and printing the two XML formats."""
+"""Building and printing the XML formats."""
 
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element

@@ -17,13 +17,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 f32 = np.float32
 
 
-def _compiled(**options: Any) -> Callable[[F], F]:
+def compiled(**options: Any) -> Callable[[F], F]:
     jit = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", **options)
     return cast(Callable[[F], F], jit)
 
 
-@_compiled(inline="always")
-def _arctan2(y: f32, x: f32) -> f32:
+@compiled(inline="always")
+def arctan2(y: f32, x: f32) -> f32:
     """Within 1e-5 radians: a hundredth of a pixel of an 8K panorama."""
     rise, run = abs(y), abs(x)
     t = min(rise, run) / max(rise, run, f32(1e-20))
@@ -36,7 +36,7 @@ def _arctan2(y: f32, x: f32) -> f32:
     return -angle if y < 0 else angle
 
 
-@_compiled()
+@compiled()
 def _fill(columns: Floats, rows: Floats, rays: Floats, grid: Floats) -> None:
     step_x, step_y, step_z = rays[0, 0], rays[1, 0], rays[2, 0]
     centre_column, columns_per_radian, centre_row, rows_per_radian = grid
@@ -48,8 +48,8 @@ def _fill(columns: Floats, rows: Floats, rays: Floats, grid: Floats) -> None:
             along = f32(np.int32(column))
             x, y, z = start_x + along * step_x, start_y + along * step_y, start_z + along * step_z
             level = np.sqrt(x * x + z * z)
-            columns[row, column] = centre_column + columns_per_radian * _arctan2(x, z)
-            rows[row, column] = centre_row - rows_per_radian * _arctan2(y, level)
+            columns[row, column] = centre_column + columns_per_radian * arctan2(x, z)
+            rows[row, column] = centre_row - rows_per_radian * arctan2(y, level)
 
 
 def pixel_rays(
@@ -80,7 +80,7 @@ def panorama_map(
     return columns, rows
 
 
-@_compiled()
+@compiled()
 def _fill_turned(
     columns: Floats, rows: Floats, turn: Floats, sines: Floats, cosines: Floats
 ) -> None:
@@ -95,8 +95,8 @@ def _fill_turned(
             right, front = out * sines[column], out * cosines[column]
             x, z = xx * right + xy * up + xz * front, zx * right + zy * up + zz * front
             y = yx * right + yy * up + yz * front
-            columns[row, column] = centre_column + per_radian * _arctan2(x, z)
-            rows[row, column] = centre_row - per_radian * _arctan2(y, np.sqrt(x * x + z * z))
+            columns[row, column] = centre_column + per_radian * arctan2(x, z)
+            rows[row, column] = centre_row - per_radian * arctan2(y, np.sqrt(x * x + z * z))
 
 
 def turn_map(rotation: Floats, width: int) -> tuple[Floats, Floats]:

@@ -60,6 +60,14 @@ def orientation_angles(views: Floats) -> tuple[Floats, Floats, Floats]:
     return yaw, pitch, np.degrees(np.arctan2(-right[..., 1], right[..., 0]))
 
 
+def turned_path(rotations: Floats, path: Floats) -> Floats:
+    """Rows of yaw, pitch, roll and fov, once the sphere that they look at is turned."""
+    if (rotations == np.eye(3)).all():
+        return path
+    views = rotations @ orientation(path[..., 0], path[..., 1], path[..., 2])
+    return np.stack([*orientation_angles(views), path[..., 3]], -1)
+
+
 def facing(directions: Floats) -> Floats:
     """The upright view of each direction."""
     return orientation(*angles(directions))

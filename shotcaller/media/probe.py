@@ -2,18 +2,22 @@
 
 import re
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
+from shotcaller.arrays import Floats
 from shotcaller.cache import stamp
 from shotcaller.errors import InputError
+from shotcaller.geometry import sphere
+from shotcaller.media.boxes import is_mesh, track_descriptions
 from shotcaller.media.colour import Colour
 from shotcaller.media.containers import opened
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
@@ -41,6 +45,16 @@ class Picture:
     """FFmpeg's AVSphericalProjection."""
     stereo_tag: int | None
     """FFmpeg's AVStereo3DType."""
+    pose: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """The yaw, pitch and roll by which a player turns the sphere."""
+    cube_padding: int = 0
+    mesh: bool = False
+    twin_stream: int | None = None
+    """A second video track of the same size, in which some cameras put half of the sphere."""
+
+    @property
+    def turn(self) -> Floats:
+        return sphere.orientation(*self.pose)
 
     @property
     def aspect(self) -> float:
@@ -53,6 +67,8 @@ class SoundStream:
     channels: int
     sample_rate: int
     layout: str
+    ambisonic: bool = False
+    """The file says so."""
 
 
 @dataclass(frozen=True)
@@ -104,14 +120,26 @@ def _probe(path: Path, _stamp: str | None) -> Media:
             for holder in (*container.streams, container)
             for key, value in holder.metadata.items()
         }
-        sounds = tuple(SoundStream(s.index, s.channels, s.rate, s.layout.name) for s in audios)
+        boxes = dict(enumerate(track_descriptions(path) if "mov" in container.format.name else []))
+        sounds = tuple(_sound(stream, boxes.get(stream.index, b"")) for stream in audios)
         video = None
         if isinstance(main, av.VideoStream) and isinstance(first, av.VideoFrame):
-            video = _picture(main, first, _rate(container, main))
+            size = main.width, main.height
+            twins = (s.index for s in videos if s is not main and (s.width, s.height) == size)
+            video = replace(
+                _picture(main, first, _rate(container, main)),
+                mesh=is_mesh(boxes.get(main.index, b"")),
+                twin_stream=next(twins, None),
+            )
             duration = max(duration, float(1 / video.rate))
         reference = None if video else _time_reference_seconds(tags, sounds[0])
         timecode = _timecode(container, main)
         return Media(path, start, duration, video, sounds, tags, timecode, reference)
+
+
+def _sound(stream: av.AudioStream, description: bytes) -> SoundStream:
+    ambisonic = stream.layout.name.startswith("ambisonic") or b"SA3D" in description
+    return SoundStream(stream.index, stream.channels, stream.rate, stream.layout.name, ambisonic)
 
 
 def _timecode(container: InputContainer, main: Stream) -> str | None:
@@ -144,6 +172,8 @@ def _picture(stream: av.VideoStream, frame: av.VideoFrame, rate: Fraction) -> Pi
     rotation = round(frame.rotation / 90) * 90 % 360
     pixel_aspect = stream.sample_aspect_ratio or Fraction(1)
     sideways = rotation in (90, 270)
+    # AVSphericalMapping: the projection, a pose in 16.16 degrees, four bounds, and the padding.
+    tag, yaw, pitch, roll, *_, padding = _numbers(frame, "SPHERICAL", 9) or (None, 0, 0, 0, 0)
     return Picture(
         stream=stream.index,
         width=frame.height if sideways else frame.width,
@@ -154,14 +184,16 @@ def _picture(stream: av.VideoStream, frame: av.VideoFrame, rate: Fraction) -> Pi
         deep=frame.format.components[0].bits > 8,
         rotation=rotation,
         interlaced=bool(frame.interlaced_frame),
-        spherical_tag=_first_number(frame, "SPHERICAL"),
-        stereo_tag=_first_number(frame, "STEREO3D"),
+        spherical_tag=tag,
+        stereo_tag=next(iter(_numbers(frame, "STEREO3D", 1)), None),
+        pose=(yaw / 65536, pitch / 65536, roll / 65536),
+        cube_padding=padding,
     )
 
 
-def _first_number(frame: av.VideoFrame, side_data: str) -> int | None:
+def _numbers(frame: av.VideoFrame, side_data: str, count: int) -> tuple[Any, ...]:
     data = frame.side_data.get(side_data)
-    return None if data is None else int(struct.unpack_from("i", bytes(data))[0])
+    return () if data is None else struct.unpack_from(f"{count}i", bytes(data))
 
 
 def _rate(container: InputContainer, stream: av.VideoStream) -> Fraction:

@@ -1,4 +1,4 @@
-"""Cutting a rectilinear view out of a panorama, plane by plane."""
+"""Resampling an equirectangular panorama, plane by plane: a view of it, or the whole of it."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from shotcaller.arrays import Floats, Pixels
 from shotcaller.geometry import lens, sphere
-from shotcaller.geometry.maps import panorama_map, pixel_rays
+from shotcaller.geometry.maps import panorama_map, pixel_rays, turn_map
 
 INTERPOLATIONS = {"linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC}
 # A strip's map stays in the processor's cache between being made and being used.
@@ -35,6 +35,21 @@ def look(panorama: Pixels, view: Floats, size: tuple[int, int]) -> Pixels:
     return result
 
 
+def shrunk(plane: Pixels, width: int, height: int) -> Pixels:
+    """Halving is by far OpenCV's quickest way down, so it goes as far as it can."""
+    while plane.shape[1] >= 2 * width and len(plane) >= 2 * height:
+        half = plane.shape[1] // 2, len(plane) // 2
+        plane = cv2.resize(plane[: 2 * half[1], : 2 * half[0]], half, interpolation=cv2.INTER_AREA)
+    return plane if plane.shape == (height, width) else cv2.resize(plane, (width, height))
+
+
+def turned(image: Pixels, rotation: Floats) -> Pixels:
+    if np.allclose(rotation, np.eye(3), atol=1e-5):
+        return image
+    maps = turn_map(rotation, image.shape[1])
+    return cv2.remap(image, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
+
+
 def _warp_planes(
     sources: Sequence[Pixels],
     targets: Sequence[Pixels],
@@ -52,8 +67,8 @@ def _warp_planes(
     meridian = (yaw / 360 + 0.5) * source_width - 0.5 - shift
     radians_per_pixel = 2 * half_width / width
     blur = (
-        _blur_sigma(radians_per_pixel * source_width / math.tau),
-        _blur_sigma(radians_per_pixel * source_height / math.pi),
+        blur_sigma(radians_per_pixel * source_width / math.tau),
+        blur_sigma(radians_per_pixel * source_height / math.pi),
     )
     reach, highest, lowest = _extent(ahead, fov, aspect)
     margin = 4 + math.ceil(3 * max(blur))
@@ -112,7 +127,7 @@ def _wrapped(band: Pixels, start: int, count: int) -> Pixels:
     return np.hstack([part, _wrapped(band, 0, missing)]) if missing else part
 
 
-def _blur_sigma(reduction: float) -> float:
+def blur_sigma(reduction: float) -> float:
     """The blur that removes detail finer than the output can hold. It grows smoothly from none."""
     sigma = 0.5 * math.sqrt(max(reduction**2 - 1, 0))
     return sigma if sigma > 0.3 else 0.0

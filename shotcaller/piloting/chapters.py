@@ -9,7 +9,12 @@ import numpy as np
 from shotcaller.media.frames import FrameReader, planes
 from shotcaller.media.probe import Media
 
-GOPRO_NAME = re.compile(r"G[SHXL](?P<chapter>\d\d)(?P<recording>\d{4})", re.IGNORECASE)
+CAMERA_NAMES = [
+    # GoPro puts the chapter first, and older models call the first one GOPR.
+    re.compile(r"G(?:OPR|[SHXLP](?P<chapter>\d\d))(?P<recording>\d{4})", re.IGNORECASE),
+    # Insta360: the date and time, the lens, and a count of files.
+    re.compile(r"(?:PRO_)?VID_(?P<recording>\d{8}_\d{6})_\d\d_(?P<chapter>\d{3})", re.IGNORECASE),
+]
 # The mean difference in grey levels up to which one frame can follow another in a recording.
 CONTINUOUS_DIFFERENCE = 14.0
 # Names win unless the pictures join this much better in another order.
@@ -20,10 +25,11 @@ def in_order(clips: list[Media]) -> list[Media]:
     """Clips that continue each other come in their true order; any others stay as given."""
     if len(clips) < 2:
         return clips
-    names = {clip.path: GOPRO_NAME.match(clip.path.name) for clip in clips}
-    keys = {path: (name["recording"], name["chapter"]) for path, name in names.items() if name}
-    if len(keys) == len(clips):
-        return sorted(clips, key=lambda clip: keys[clip.path])
+    for pattern in CAMERA_NAMES:
+        names = {clip.path: pattern.match(clip.path.name) for clip in clips}
+        keys = {path: (m["recording"], m["chapter"] or "") for path, m in names.items() if m}
+        if len(keys) == len(clips):
+            return sorted(clips, key=lambda clip: keys[clip.path])
     firsts, lasts = zip(*map(_ends, clips), strict=True)
     joins = np.array([[cv2.absdiff(last, first).mean() for first in firsts] for last in lasts])
     by_name = sorted(range(len(clips)), key=lambda index: _natural(clips[index].path.name))

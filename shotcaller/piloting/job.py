@@ -9,9 +9,11 @@ from PIL.Image import Image
 from shotcaller.arrays import Floats
 from shotcaller.cache import cached, fingerprint
 from shotcaller.errors import InputError
+from shotcaller.geometry import sphere
 from shotcaller.piloting.attend import regressor, selector
 from shotcaller.piloting.direct import look_ahead, online
 from shotcaller.piloting.direct.candidates import Candidates, find_candidates
+from shotcaller.piloting.direct.doubts import doubts_of
 from shotcaller.piloting.direct.framing import Framing
 from shotcaller.piloting.direct.pinned_views import through_pinned_views
 from shotcaller.piloting.direct.stage import Stage, Take
@@ -24,8 +26,8 @@ from shotcaller.piloting.recording import Recording
 from shotcaller.progress import Progress
 from shotcaller.timeline.edits import without_removed
 from shotcaller.timeline.keyframes import recording_path, view_keys
-from shotcaller.timeline.pins import Moment, Pin, Remove, View, check_within
-from shotcaller.timeline.plan import Plan, Shot, Style
+from shotcaller.timeline.pins import Follow, Moment, Pin, Remove, View, check_within
+from shotcaller.timeline.plan import Plan, Shot, Style, ViewKey
 from shotcaller_inference.backend import Backend
 
 STAGE = "Watching"
@@ -78,7 +80,7 @@ class PilotJob:
             lambda: selector.attend(observations, self._backend, online=style.online),
         )
         steady = SteadyFrame.of(observations.turns, rate, online=style.online)
-        return Stage(observations, attention, steady, rate, pins)
+        return Stage(observations, attention, steady, rate, [*map(self._levelled, pins)])
 
     def plan(
         self, style: Style, size: tuple[int, int], pins: list[Pin], earlier: Plan | None = None
@@ -103,7 +105,12 @@ class PilotJob:
         before = None
         if earlier and (earlier.style, earlier.size) == (style, size):
             before = recording_path(earlier, recording.frame_count)
-        shots = [shot for take in takes for shot in self._shots(take, stage, before)]
+        known = {key.frame: key for shot in earlier.shots for key in shot.view} if earlier else {}
+        path, shots = np.full((recording.frame_count, 4), np.nan), list[Shot]()
+        for take in takes:
+            path[take.frames.start : take.frames.stop] = self._path(take, stage, before)
+            shots += self._shots(take, path, known)
+        unlevel = recording.levelling(stage.observations.tick_frames).swapaxes(1, 2)
         return Plan(
             job="pilot",
             rate=recording.rate,
@@ -112,28 +119,48 @@ class PilotJob:
                 s.model_copy(update={"fingerprint": fingerprint(s.path)}) for s in recording.sources
             ],
             shots=without_removed(shots, pins),
-            sound=recording.mix,
+            sound=earlier.sound if earlier else recording.mix,
             pins=pins,
+            doubts=doubts_of(stage, shots, path, framing.aspect, unlevel),
             style=style,
             models={name: self._backend.describe(name).version for name in models},
         )
 
+    def plan_again(self, wanted: Plan, earlier: Plan) -> Plan:
+        """With the pins and settings of `wanted`."""
+        return self.plan(wanted.style, wanted.size, wanted.pins, earlier)
+
     def overview(self, plan: Plan) -> Image:
-        return draw_overview(plan, self.observations)
+        return draw_overview(plan, self.observations, self.recording.levelling)
+
+    def _levelled(self, pin: Pin) -> Pin:
+        """Users point at the sphere as a player shows it, and the director works on a level one."""
+        if not isinstance(pin, Follow | View) or not any(s.level for s in self.recording.sources):
+            return pin
+        turn = self.recording.levelling(np.array(pin.frame))
+        yaw, pitch = sphere.angles(turn @ sphere.direction(pin.yaw, pin.pitch))
+        return pin.model_copy(update={"yaw": float(yaw), "pitch": float(pitch)})
 
     @cached_property
     def _key(self) -> list[object]:
-        sources = [(fingerprint(s.path), s.projection, s.offset) for s in self.recording.sources]
+        sources = [
+            (fingerprint(s.path), s.projection, s.lenses, s.level, s.offset)
+            for s in self.recording.sources
+        ]
         detector = self._backend.describe("detector").version
         return [OBSERVER_VERSION, detector, self.recording.rate, sources]
 
-    def _shots(self, take: Take, stage: Stage, before: Floats | None) -> Iterator[Shot]:
-        """A take that runs from one chapter into the next is a shot in each."""
+    def _path(self, take: Take, stage: Stage, before: Floats | None) -> Floats:
         every = np.arange(take.frames.start, take.frames.stop)
         path = stage.steady.to_camera(every, take.path)
+        path = sphere.turned_path(self.recording.levelling(every).swapaxes(1, 2), path)
         if before is not None:
             exact = np.isin(every, [pin.frame for pin in stage.pins if isinstance(pin, View)])
             path = kept_where_alike(path, before[every], exact)
+        return path
+
+    def _shots(self, take: Take, path: Floats, known: dict[int, ViewKey]) -> Iterator[Shot]:
+        """A take that runs from one chapter into the next is a shot in each."""
         for source, span in zip(self.recording.sources, self.recording.spans, strict=True):
             frames = np.arange(max(take.frames.start, span.start), min(take.frames.stop, span.stop))
             if len(frames):
@@ -143,5 +170,5 @@ class PilotJob:
                     end=int(frames[-1]) + 1,
                     reason=take.reason,
                     confidence=round(min(take.confidence, 1), 2),
-                    view=view_keys(path[frames - take.frames.start], frames),
+                    view=view_keys(path[frames], frames, known),
                 )

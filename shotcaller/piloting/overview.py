@@ -1,13 +1,14 @@
 """`overview.png`: a few moments as filmed and as framed, over the camera's path and its shots."""
 
 import io
+from collections.abc import Callable
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from shotcaller.arrays import Floats
+from shotcaller.arrays import Floats, Ints
 from shotcaller.geometry import lens, sphere
-from shotcaller.media.warp import look
+from shotcaller.media.warp import look, turned
 from shotcaller.piloting.observe.observations import STILLS, Observations
 from shotcaller.rendering.sheet import (
     BACKGROUND,
@@ -30,20 +31,22 @@ FRAMED_HEIGHT, SHOT_HEIGHT = 200, 34
 VIEW, DOUBT, OBJECT = PALETTE[0], PALETTE[1], (128, 134, 146)
 LANES = {"Yaw": (0, 180, -180, 240), "Pitch": (1, 90, -90, 120), "Zoom": (3, 140, 20, 70)}
 """A column of the path, the values at the lane's top and bottom, and its height."""
+Levelling = Callable[[Ints], Floats]
 
 
-def draw_overview(plan: Plan, observations: Observations) -> Image.Image:
+def draw_overview(plan: Plan, observations: Observations, levelling: Levelling) -> Image.Image:
+    """Observations are of the level sphere, and are shown in the plan's own directions."""
     path = recording_path(plan, len(observations.turns))
     lanes = sum(lane[3] + GAP for lane in LANES.values())
     height = 2 * (MARGIN + HEADING) + CELL_WIDTH // 2 + FRAMED_HEIGHT + lanes + SHOT_HEIGHT + 44
     sheet = Sheet(height, LEFT, float(len(path) / plan.rate))
     sheet.heading("Moments", "above: the panorama, with the view's outline; below: the result")
-    _moments(sheet, plan, observations, path)
+    _moments(sheet, plan, observations, path, levelling)
     count = f"{len(plan.shots)} shot{'s' * (len(plan.shots) != 1)}"
     length = clock(float(plan.frame_count / plan.rate))
     sheet.heading("Path", f"{count} in {length}; grey: tracked objects; amber: a doubtful shot")
     for name in LANES:
-        _lane(sheet, name, observations, path)
+        _lane(sheet, name, observations, path, levelling)
     for shot in plan.shots:
         left, right = (LEFT + (RIGHT - LEFT) * at / len(path) for at in (shot.start, shot.end))
         box = left, sheet.top, max(right - 2, left), sheet.top + SHOT_HEIGHT
@@ -57,13 +60,16 @@ def draw_overview(plan: Plan, observations: Observations) -> Image.Image:
     return sheet.image
 
 
-def _moments(sheet: Sheet, plan: Plan, observations: Observations, path: Floats) -> None:
+def _moments(
+    sheet: Sheet, plan: Plan, observations: Observations, path: Floats, levelling: Levelling
+) -> None:
     aspect, below = plan.size[0] / plan.size[1], sheet.top + CELL_WIDTH // 2 + GAP
     width = min(CELL_WIDTH, round(FRAMED_HEIGHT * aspect))
     size = max(width, 2), max(round(width / aspect), 2)
     for column, frame in enumerate(observations.still_frames):
         left, view = LEFT + column * (CELL_WIDTH + GAP), path[frame]
-        still = Image.open(io.BytesIO(observations.stills[column]))
+        level = np.asarray(Image.open(io.BytesIO(observations.stills[column])))
+        still = Image.fromarray(turned(level, levelling(frame).T))
         if not np.isnan(view[0]):
             framed = Image.fromarray(look(np.asarray(still), view, size))
             sheet.image.paste(framed, (left + (CELL_WIDTH - size[0]) // 2, below))
@@ -75,13 +81,16 @@ def _moments(sheet: Sheet, plan: Plan, observations: Observations, path: Floats)
     sheet.top = below + FRAMED_HEIGHT
 
 
-def _lane(sheet: Sheet, name: str, observations: Observations, path: Floats) -> None:
+def _lane(
+    sheet: Sheet, name: str, observations: Observations, path: Floats, levelling: Levelling
+) -> None:
     column, high, low, height = LANES[name]
     pixels = np.full((height, RIGHT - LEFT, 3), LANE, np.uint8)
     if column < 2:
         objects = observations.objects[observations.objects["attended"]]
-        angles = sphere.angles(objects["direction"])[column]
-        across = observations.tick_frames[objects["tick"]] * pixels.shape[1] // len(path)
+        seen = observations.tick_frames[objects["tick"]]
+        angles = sphere.angles(sphere.turned_back(levelling(seen), objects["direction"]))[column]
+        across = seen * pixels.shape[1] // len(path)
         pixels[((high - angles) / (high - low) * (height - 1)).astype(int), across] = OBJECT
     lane, frames = Image.fromarray(pixels), np.linspace(0, len(path) - 1, 3 * (RIGHT - LEFT))
     values = path[frames.round().astype(int), column]

@@ -1,22 +1,28 @@
 """The 360° footage of one job: a clip, or several laid end to end on one clock."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import get_args
 
-from shotcaller.arrays import Pixels
+import numpy as np
+
+from shotcaller.arrays import Floats, Ints
 from shotcaller.errors import InputError
-from shotcaller.media.frames import FrameReader, planes
-from shotcaller.media.panorama import left_eye, recognise_panorama
-from shotcaller.media.probe import Media, Picture, probe
+from shotcaller.geometry import sphere
+from shotcaller.media.panorama import lenses_of, recognise_panorama
+from shotcaller.media.probe import Media, probe
+from shotcaller.media.projections.layout import Layout
+from shotcaller.media.sound_field import tracks_of
+from shotcaller.media.spheres import Panorama, PanoramaReader, layout_of
 from shotcaller.piloting.chapters import in_order
 from shotcaller.rendering.video import footage_of
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
-from shotcaller.timeline.plan import Mix, Plan, Projection, Source, Track
+from shotcaller.timeline.plan import Level, Mix, Plan, Projection, Source, SphereProjection
 from shotcaller.timeline.rates import frame_at
 
 MOST_CLIPS = 200
@@ -41,41 +47,41 @@ class Recording:
 
     @property
     def pixels_per_degree(self) -> float:
-        return min(
-            self.footage[source.id].picture.width
-            / (720 if source.projection == "side-by-side" else 360)
-            for source in self.sources
-        )
+        return min(self._layout(source).pixels_per_degree for source in self.sources)
 
-    @property
+    @cached_property
     def mix(self) -> Mix:
-        heard = [(name, media.sounds[0]) for name, media in self.footage.items() if media.sounds]
-        # Four channels on a 360° camera are a sound field, whatever layout the file claims.
-        return Mix(
-            tracks=[
-                Track(source=name, channels=[0, 1, 2, 3], ambisonic=True)
-                if sound.channels == 4 or sound.layout.startswith("ambisonic")
-                else Track(source=name)
-                for name, sound in heard
-            ]
-        )
+        return Mix(tracks=[t for name, clip in self.footage.items() for t in tracks_of(name, clip)])
 
-    def panoramas(self, frames: Iterable[int]) -> Iterator[tuple[list[Pixels], Picture]]:
-        """Y, U and V of some frames, given in order."""
-        ends = [span.stop for span in self.spans]
+    def levelling(self, frames: Ints) -> Floats:
+        """For each frame, the turn from the sphere as a player shows it to the level one."""
+        pitch, roll = np.array([source.level or (0, 0) for source in self.sources]).T
+        starts = [span.start for span in self.spans[1:]]
+        return sphere.orientation(0, pitch, roll)[np.searchsorted(starts, frames, "right")]
+
+    def panoramas(self, frames: Iterable[int]) -> Iterator[Panorama]:
+        """The level sphere in some frames, given in order."""
+        spans = self.spans
+        ends = [span.stop for span in spans]
         for index, wanted in groupby(frames, lambda frame: bisect_right(ends, frame)):
-            source = self.sources[index]
-            media = self.footage[source.id]
-            with FrameReader(media) as reader:
+            source, level = self.sources[index], self.levelling(np.array(spans[index].start))
+            with PanoramaReader(self.footage[source.id], self._layout(source), level) as reader:
                 for frame in wanted:
-                    decoded = reader.at(source.seconds_at(frame, self.rate))
-                    yield left_eye(planes(decoded), source.projection), media.picture
+                    yield reader.at(source.seconds_at(frame, self.rate))
+
+    def _layout(self, source: Source) -> Layout:
+        media = self.footage[source.id]
+        return layout_of(media, source.projection or recognise_panorama(media), source.lenses)
 
 
 def open_recording(
-    paths: Sequence[Path], projection: str | None = None, *, trust_shape: bool = False
+    paths: Sequence[Path],
+    projection: str | None = None,
+    level: Level | None = None,
+    *,
+    trust_shape: bool = False,
 ) -> Recording:
-    layouts: dict[str, Projection] = {name: name for name in get_args(Projection) if name != "flat"}
+    layouts: dict[str, Projection] = {name: name for name in get_args(SphereProjection)}
     if projection is not None and projection not in layouts:
         raise InputError(f"projection {projection!r}: use one of {', '.join(layouts)}")
     if not 1 <= len(paths) <= MOST_CLIPS:
@@ -89,6 +95,7 @@ def open_recording(
         stem = clip.path.stem.encode(errors="replace").decode()[:200]
         name = f"{stem}-{number}" if stem in footage else stem
         found = layouts.get(projection or "") or recognise_panorama(clip, trust_shape=trust_shape)
+        layout_of(clip, found)  # A projection that the file cannot have is refused at once.
         if start / rate + clip.duration > LONGEST_RECORDING_SECONDS:
             raise InputError(f"{clip.path}: takes the recording past the limit of 24 hours")
         sources.append(
@@ -99,6 +106,8 @@ def open_recording(
                 duration=round(clip.duration, 6),
                 camera=sources[0].id if sources else name,
                 projection=found,
+                lenses=lenses_of(clip) if found == "dual-fisheye" else None,
+                level=level,
             )
         )
         footage[name] = clip
@@ -106,8 +115,8 @@ def open_recording(
     return Recording(rate, sources, footage)
 
 
-def reopen_recording(plan: Plan) -> Recording:
-    return Recording(plan.rate, plan.sources, footage_of(plan))
+def reopen_recording(plan: Plan, probed: Mapping[str, Media] | None = None) -> Recording:
+    return Recording(plan.rate, plan.sources, dict(probed or footage_of(plan)))
 
 
 def _frame_count(clip: Media, rate: Fraction) -> int:

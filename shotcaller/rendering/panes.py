@@ -9,10 +9,10 @@ import numpy as np
 from shotcaller.arrays import Floats, Pixels
 from shotcaller.media.colour import Converter
 from shotcaller.media.frames import planes
-from shotcaller.media.panorama import left_eye
 from shotcaller.media.probe import Picture
-from shotcaller.media.warp import INTERPOLATIONS, warp
-from shotcaller.timeline.plan import Area, Projection
+from shotcaller.media.spheres import Panorama
+from shotcaller.media.warp import INTERPOLATIONS
+from shotcaller.timeline.plan import Area
 
 BLACK = (16, 128, 128)
 
@@ -21,9 +21,8 @@ BLACK = (16, 128, 128)
 class Layer:
     """One pane of one output frame."""
 
-    frame: av.VideoFrame
+    frame: av.VideoFrame | Panorama
     picture: Picture
-    projection: Projection | None
     convert: Converter
     area: Area | None = None
     view: Floats | None = None
@@ -69,10 +68,11 @@ def _rectangle(layer: Layer, size: tuple[int, int]) -> tuple[int, int, int, int]
 
 def _draw(layer: Layer, size: tuple[int, int], interpolation: str) -> av.VideoFrame:
     drawn = av.VideoFrame(*size, "yuv420p10le" if layer.picture.deep else "yuv420p")
-    sources, targets = left_eye(planes(layer.frame), layer.projection), planes(drawn)
-    if layer.view is not None:
-        warp(sources, targets, layer.view, interpolation)
+    frame, targets = layer.frame, planes(drawn)
+    if isinstance(frame, Panorama) and layer.view is not None:
+        frame.draw(targets, layer.view, interpolation)
     else:
+        sources = frame.tracks[0] if isinstance(frame, Panorama) else planes(frame)
         window = _window(layer, size[0] / size[1])
         for source, target in zip(sources, targets, strict=True):
             _scale(source, target, window, INTERPOLATIONS[interpolation])

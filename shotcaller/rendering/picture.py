@@ -11,16 +11,19 @@ from shotcaller.media.colour import Colour, Converter
 from shotcaller.media.frames import FrameReader
 from shotcaller.media.panorama import recognise_panorama
 from shotcaller.media.probe import Media
+from shotcaller.media.projections.layout import Layout
+from shotcaller.media.spheres import PanoramaReader, layout_of
 from shotcaller.media.warp import INTERPOLATIONS
 from shotcaller.overlap import ahead, mapped
 from shotcaller.rendering.fit import check_fit
 from shotcaller.rendering.panes import Layer, compose
 from shotcaller.timeline.keyframes import crop_path, view_path
-from shotcaller.timeline.plan import Pane, Plan, Projection, Shot
+from shotcaller.timeline.plan import Pane, Plan, Shot
 from shotcaller_inference.settings import core_count
 
 # An idle decoder holds a dozen frames, so beyond this many pixels the least recent one is closed.
 OPEN_DECODER_PIXELS = 4 * 1920 * 1080
+Reader = FrameReader | PanoramaReader
 
 
 class Programme:
@@ -30,14 +33,14 @@ class Programme:
         check_fit(plan, footage)
         self._plan, self._footage = plan, footage
         self._sources = {source.id: source for source in plan.sources}
-        self._projections: dict[str, Projection | None] = {}
+        self._layouts: dict[str, Layout] = {}
         screen_time: Counter[str] = Counter()
         for shot in plan.shots:
             for pane in shot.all_panes:
-                if pane.view and pane.source not in self._projections:
-                    stated, media = self._sources[pane.source].projection, footage[pane.source]
-                    projection = stated or recognise_panorama(media, trust_shape=True)
-                    self._projections[pane.source] = projection
+                if pane.view and pane.source not in self._layouts:
+                    source, media = self._sources[pane.source], footage[pane.source]
+                    projection = source.projection or recognise_panorama(media, trust_shape=True)
+                    self._layouts[source.id] = layout_of(media, projection, source.lenses)
                 screen_time[pane.source] += shot.end - shot.start
         colours = {name: footage[name].picture.colour for name in screen_time}
         self.colour: Colour = colours[screen_time.most_common(1)[0][0]].for_delivery()
@@ -63,7 +66,7 @@ class Programme:
             yield from mapped(lambda layers: compose(layers, size, interpolation), decoded, threads)
 
     def _layers(self, pieces: Iterable[tuple[Shot, range]]) -> Iterator[list[Layer]]:
-        readers: dict[str, FrameReader] = {}
+        readers: dict[str, Reader] = {}
         try:
             for shot, frames in pieces:
                 self._open_for(shot, readers)
@@ -73,25 +76,26 @@ class Programme:
             for reader in readers.values():
                 reader.close()
 
-    def _open_for(self, shot: Shot, readers: dict[str, FrameReader]) -> None:
+    def _open_for(self, shot: Shot, readers: dict[str, Reader]) -> None:
         needed = {pane.source for pane in shot.all_panes}
         for name in needed:
-            readers[name] = (
-                readers.pop(name) if name in readers else FrameReader(self._footage[name])
-            )
+            readers[name] = readers.pop(name) if name in readers else self._reader(name)
         for name in [name for name in readers if name not in needed]:
             pictures = [self._footage[other].picture for other in readers]
             if sum(picture.width * picture.height for picture in pictures) > OPEN_DECODER_PIXELS:
                 readers.pop(name).close()
 
-    def _pane(self, pane: Pane, frames: range, reader: FrameReader) -> Iterator[Layer]:
+    def _reader(self, name: str) -> Reader:
+        media, layout = self._footage[name], self._layouts.get(name)
+        return PanoramaReader(media, layout) if layout else FrameReader(media)
+
+    def _pane(self, pane: Pane, frames: range, reader: Reader) -> Iterator[Layer]:
         views = view_path(pane.view, frames.start, frames.stop) if pane.view else None
         crops = crop_path(pane.crop, frames.start, frames.stop) if pane.crop else None
         for index, frame in enumerate(frames):
             yield Layer(
                 frame=reader.at(self._sources[pane.source].seconds_at(frame, self._plan.rate)),
                 picture=self._footage[pane.source].picture,
-                projection=self._projections.get(pane.source),
                 convert=self._converters[pane.source],
                 area=pane.area,
                 view=None if views is None else views[index],

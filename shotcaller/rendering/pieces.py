@@ -75,7 +75,10 @@ def _starts(plan: Plan) -> list[int]:
 
 
 def _identities(plan: Plan) -> Mapping[str, object]:
-    return {s.id: (stamp(s.path), s.offset, s.speed, s.span, s.projection) for s in plan.sources}
+    return {
+        s.id: (stamp(s.path), s.offset, s.speed, s.span, s.projection, s.lenses)
+        for s in plan.sources
+    }
 
 
 def _path(pane: Pane, shot: Shot) -> Floats:

@@ -25,12 +25,25 @@ from shotcaller.timeline.fields import (
     Size,
     Yaw,
 )
+from shotcaller.timeline.lenses import Lenses
 from shotcaller.timeline.pins import Pin, Span
 
-Projection = Literal["flat", "equirectangular", "top-bottom", "side-by-side"]
+SphereProjection = Literal[
+    "equirectangular",
+    "top-bottom",
+    "side-by-side",
+    "cubemap",
+    "cubemap-turned",
+    "eac",
+    "gopro-max",
+    "dual-fisheye",
+]
+Projection = Literal["flat", SphereProjection]
+Level = tuple[Pitch, Annotated[float, Field(ge=-180, le=180)]]
 Placement = Literal["reference", "sound", "timecode", "given"]
 ShotSeconds = Annotated[float, Field(ge=0.2, le=600)]
 DEFAULT_SIZE = (1920, 1080)
+MOST_DOUBTS = 500
 
 
 class Source(Record):
@@ -52,6 +65,10 @@ class Source(Record):
     """Shared by the pieces of one camera."""
     projection: Projection | None = None
     """`top-bottom` and `side-by-side` are stereo panoramas. Absent: recognised from the file."""
+    lenses: Lenses | None = None
+    """Of a dual fisheye picture. Absent: estimated from the file."""
+    level: Level | None = None
+    """How far the camera was pitched up and rolled clockwise. The pilot's views undo it."""
     fingerprint: str | None = None
     """A hash of the file's content when the plan was made."""
 
@@ -175,6 +192,15 @@ class Style(Record):
     """From 0, a group shot only where nothing else serves, to 1, mostly group shots."""
 
 
+class Doubt(Span):
+    """A moment that a reviewer should look at."""
+
+    confidence: Share
+    reason: Annotated[str, Field(max_length=1000)]
+    fix: Pin | None = None
+    """The pin that would show the best alternative."""
+
+
 class Plan(Record):
     version: Literal[1] = 1
     job: Literal["pilot", "cut"] | None = None
@@ -188,6 +214,8 @@ class Plan(Record):
     cast: Cast | None = None
     """Who is who, in a multi-camera edit."""
     pins: list[Pin] = []
+    doubts: Annotated[list[Doubt], Field(max_length=MOST_DOUBTS)] = []
+    """The least sure first."""
     style: Style = Style()
     models: dict[str, str] = {}
     """The version of each model that had a part in the edit."""
@@ -212,6 +240,10 @@ class Plan(Record):
         if self.shots[-1].end > LONGEST_RECORDING_SECONDS * self.rate:
             raise ValueError("a recording lasts at most 24 hours")
         return self
+
+    def with_settings(self, **changes: object) -> Self:
+        """A checked copy. It shares this plan's shots, so it is cheap however long the edit."""
+        return self.model_validate({**dict(self), **changes})
 
     def source(self, source_id: str) -> Source:
         return next(source for source in self.sources if source.id == source_id)

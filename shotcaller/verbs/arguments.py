@@ -9,11 +9,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from shotcaller.errors import InputError, first_problem
 from shotcaller.timeline.fields import Size
-from shotcaller.timeline.plan import DEFAULT_SIZE, Plan
+from shotcaller.timeline.plan import DEFAULT_SIZE, Level, Plan
 from shotcaller.timeline.plan_file import load_plan
 
 PathLike = str | os.PathLike[str]
 SizeLike = str | tuple[int, int] | None
+LevelLike = str | tuple[float, float] | None
 
 
 def as_paths(paths: PathLike | Sequence[PathLike]) -> list[Path]:
@@ -38,3 +39,14 @@ def as_size(size: SizeLike, default: tuple[int, int] = DEFAULT_SIZE) -> tuple[in
         return TypeAdapter[tuple[int, int]](Size).validate_python(sides)
     except ValidationError as error:
         raise InputError(f"size {size!r}: {first_problem(error).partition(': ')[2]}") from error
+
+
+def as_level(level: LevelLike) -> Level | None:
+    """`PITCH,ROLL` or a pair, in degrees."""
+    angles = level.split(",") if isinstance(level, str) else level
+    try:
+        pitch, roll = TypeAdapter[Level](Level).validate_python(angles or (0, 0))
+    except ValidationError as error:
+        advice = "write PITCH,ROLL in degrees, within ±90 and ±180, as in 5,-12"
+        raise InputError(f"level {level!r}: {advice}") from error
+    return (pitch, roll) if pitch or roll else None

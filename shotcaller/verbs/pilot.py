@@ -1,17 +1,17 @@
 """`pilot`: a 360° video becomes an ordinary one that follows the action."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from shotcaller.errors import InputError, first_problem
 from shotcaller.piloting.job import PilotJob
-from shotcaller.piloting.recording import open_recording, reopen_recording
+from shotcaller.piloting.recording import open_recording
 from shotcaller.progress import Progress, silent
-from shotcaller.timeline.pins import Pin, parse_pin
+from shotcaller.timeline.pins import parse_pin
 from shotcaller.timeline.plan import Plan, Style
-from shotcaller.verbs.arguments import PathLike, SizeLike, as_paths, as_size
+from shotcaller.verbs.arguments import LevelLike, PathLike, SizeLike, as_level, as_paths, as_size
 from shotcaller.verbs.deliver import check_folder, deliver
 from shotcaller_inference.backend import Backend, default_backend
 
@@ -25,6 +25,7 @@ def pilot(
     size: SizeLike = None,
     fov: float | None = None,
     projection: str | None = None,
+    level: LevelLike = None,
     render: bool = True,
     progress: Progress = silent,
     backend: Backend | None = None,
@@ -32,47 +33,26 @@ def pilot(
     """Direct a clip, or a recording's chapters, and write the results to the folder `output`.
 
     Each of `follow` is seconds, yaw and pitch: whoever is there is followed from then on.
+    `level` is how far the camera was pitched up and rolled clockwise.
     """
     try:
         style, frame_size = Style(online=online, fov=fov), as_size(size)
     except ValidationError as error:
         raise InputError(first_problem(error)) from error
-    recording = open_recording(as_paths(clips), projection)
+    recording = open_recording(as_paths(clips), projection, as_level(level))
     texts = [at if isinstance(at, str) else "{:f}:{:f},{:f}".format(*at) for at in follow]
     pins = [parse_pin(f"follow={text}", recording.rate) for text in texts]
     job = PilotJob(recording, backend or default_backend(), progress)
-    return _finish(job, lambda: job.plan(style, frame_size, pins), output, render)
-
-
-def replan_pilot(
-    plan: Plan,
-    output: PathLike | None,
-    *,
-    pins: list[Pin],
-    style: str | None,
-    size: tuple[int, int],
-    render: bool,
-    progress: Progress,
-    backend: Backend,
-) -> Plan:
-    job = PilotJob(reopen_recording(plan), backend, progress)
-    chosen = plan.style.model_copy(update={"name": style or plan.style.name})
-    return _finish(job, lambda: job.plan(chosen, size, pins, plan), output, render)
-
-
-def _finish(
-    job: PilotJob, solve: Callable[[], Plan], output: PathLike | None, render: bool
-) -> Plan:
     if output is None:
-        return solve()
-    check_folder(Path(output), [source.path for source in job.recording.sources], render=render)
-    plan = solve()
+        return job.plan(style, frame_size, pins)
+    check_folder(Path(output), [source.path for source in recording.sources], render=render)
+    plan = job.plan(style, frame_size, pins)
     deliver(
         plan,
-        job.recording.footage,
+        recording.footage,
         Path(output),
         overview=lambda: job.overview(plan),
         render=render,
-        progress=job.progress,
+        progress=progress,
     )
     return plan

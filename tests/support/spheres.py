@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from shotcaller.geometry import sphere
-from shotcaller.piloting.observe.snapshot import turned
+from shotcaller.media.warp import turned
 from shotcaller.samples.skatepark import figure, park
 from shotcaller.samples.sprites import paste
 from tests.support.programs import write_pictures

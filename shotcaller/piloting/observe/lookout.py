@@ -52,7 +52,7 @@ class Lookout:
     def _close(self, tick: Tick, track: Track) -> list[Sighting]:
         self._since_close = track.unlooked_seconds = 0.0
         track.fruitless_looks += 1
-        coarsest = 80 * 360 / tick.snapshot.planes[0].shape[1]
+        coarsest = 80 / tick.snapshot.panorama.layout.pixels_per_degree
         fov = float(
             np.clip(2.2 * track.extent + 0.3 * np.hypot(*track.velocity), max(coarsest, 25), 100)
         )

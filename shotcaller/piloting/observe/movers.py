@@ -8,8 +8,8 @@ import numpy as np
 
 from shotcaller.arrays import Floats, Pixels
 from shotcaller.geometry import sphere
+from shotcaller.media.warp import shrunk, turned
 from shotcaller.piloting.observe.objects import Sighting
-from shotcaller.piloting.observe.snapshot import shrunk, turned
 from shotcaller.piloting.observe.ticks import Tick
 
 TRAVELLING_DEGREES_PER_SECOND = 0.6

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from shotcaller.arrays import Floats, Pixels
-from shotcaller.piloting.observe.snapshot import turned
+from shotcaller.media.warp import turned
 
 LEAST_DIFFERENCE = 6.0
 MOST_LIKENESS = 0.45

@@ -8,27 +8,13 @@ import cv2
 import numpy as np
 
 from shotcaller.arrays import Bytes, Floats, Pixels
-from shotcaller.geometry.maps import panorama_map, pixel_rays, turn_map
+from shotcaller.geometry.maps import panorama_map, pixel_rays
 from shotcaller.media.frames import planes
 from shotcaller.media.probe import Picture
-from shotcaller.media.warp import warp
+from shotcaller.media.spheres import Panorama
+from shotcaller.media.warp import shrunk
 
 WORKING_WIDTH = 960
-
-
-def shrunk(plane: Pixels, width: int, height: int) -> Pixels:
-    """Halving is by far OpenCV's quickest way down, so it goes as far as it can."""
-    while plane.shape[1] >= 2 * width and len(plane) >= 2 * height:
-        half = plane.shape[1] // 2, len(plane) // 2
-        plane = cv2.resize(plane[: 2 * half[1], : 2 * half[0]], half, interpolation=cv2.INTER_AREA)
-    return plane if plane.shape == (height, width) else cv2.resize(plane, (width, height))
-
-
-def turned(image: Pixels, rotation: Floats) -> Pixels:
-    if np.allclose(rotation, np.eye(3), atol=1e-5):
-        return image
-    maps = turn_map(rotation, image.shape[1])
-    return cv2.remap(image, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
 
 
 def _eight_bit(plane: Pixels) -> Bytes:
@@ -42,8 +28,8 @@ class Pyramid:
     levels: list[Pixels]
 
     @classmethod
-    def of(cls, luma: Pixels) -> "Pyramid":
-        levels = [_eight_bit(shrunk(luma, WORKING_WIDTH, WORKING_WIDTH // 2))]
+    def of(cls, panorama: Panorama) -> "Pyramid":
+        levels = [_eight_bit(panorama.unrolled(0, WORKING_WIDTH))]
         for _ in range(3):
             levels.append(shrunk(levels[-1], len(levels[-1]), len(levels[-1]) // 2))
         return cls(levels)
@@ -59,25 +45,28 @@ class Pyramid:
 
 @dataclass(frozen=True)
 class Snapshot:
-    planes: list[Pixels]
-    picture: Picture
+    panorama: Panorama
     pyramid: Pyramid
+
+    @property
+    def picture(self) -> Picture:
+        return self.panorama.picture
 
     def panorama_rgb(self, width: int) -> Pixels:
         frame = av.VideoFrame(width, width // 2, "yuv420p")
-        for source, target in zip(self.planes, planes(frame), strict=True):
-            target[:] = _eight_bit(shrunk(source, *target.shape[::-1]))
+        for index, target in enumerate(planes(frame)):
+            target[:] = _eight_bit(self.panorama.unrolled(index, target.shape[1]))
         return self._rgb(frame)
 
     def view_rgb(self, yaw: float, pitch: float, fov: float, side: int) -> Pixels:
         frame = av.VideoFrame(side, side, "yuv420p10le" if self.picture.deep else "yuv420p")
-        warp(self.planes, planes(frame), np.array([yaw, pitch, 0, fov]), "linear")
+        self.panorama.draw(planes(frame), np.array([yaw, pitch, 0, fov]), "linear")
         return self._rgb(frame)
 
     def colours(self, view: Floats, size: Floats) -> Floats:
         """Mean Y, U and V of the top, middle and bottom of a box, scaled by what they tell."""
         half_width, half_height = np.tan(np.radians(np.minimum(size * [0.22, 0.42], 55)))
-        zones = [_sample(plane, view, half_width, half_height, (8, 24)) for plane in self.planes]
+        zones = [_sample(p, view, half_width, half_height, (8, 24)) for p in self.panorama.planes]
         means = np.array(zones).reshape(3, 3, -1).mean(axis=-1) / (4 if self.picture.deep else 1)
         return np.asarray(((means - 128) / [[35], [9], [9]]).ravel())
 

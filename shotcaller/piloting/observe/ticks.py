@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from shotcaller.arrays import Floats, Pixels
+from shotcaller.arrays import Floats
 from shotcaller.geometry import sphere
-from shotcaller.media.probe import Picture
+from shotcaller.media.spheres import Panorama
 from shotcaller.piloting.observe.camera import CameraTracker
 from shotcaller.piloting.observe.objects import TICKS_PER_SECOND
 from shotcaller.piloting.observe.scene_cuts import CutDetector
@@ -29,13 +29,13 @@ class Tick:
 
 
 def ticks(
-    panoramas: Iterable[tuple[list[Pixels], Picture]], rate: Fraction, first: int, turns: Floats
+    panoramas: Iterable[Panorama], rate: Fraction, first: int, turns: Floats
 ) -> Iterator[Tick]:
     """The panoramas start at frame `first`. Each one's turn is written into `turns` on the way."""
     camera, cuts = CameraTracker(), CutDetector(float(rate))
     rotation, travel, last = np.eye(3), np.zeros(3), first - 1
-    for frame, (planes, picture) in enumerate(panoramas, first):
-        pyramid = Pyramid.of(planes[0])
+    for frame, panorama in enumerate(panoramas, first):
+        pyramid = Pyramid.of(panorama)
         movement = camera.step(pyramid.levels[1])
         step = sphere.about(movement.turn) if movement.turn.any() else np.eye(3)
         if starts_scene := cuts.step(pyramid.levels[-1], step):
@@ -45,7 +45,7 @@ def ticks(
             speed = np.degrees(movement.travel) * float(rate)
             travel = travel + (speed - travel) * min(4 / float(rate), 1)
         if starts_scene or frame * TICKS_PER_SECOND // rate > last * TICKS_PER_SECOND // rate:
-            snapshot = Snapshot(planes, picture, pyramid)
+            snapshot = Snapshot(panorama, pyramid)
             yield Tick(
                 frame, float((frame - last) / rate), snapshot, starts_scene, rotation, travel
             )

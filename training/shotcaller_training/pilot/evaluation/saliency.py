@@ -20,9 +20,9 @@ def box_saliency(stage: Stage, recording: Recording) -> Floats:
     yaws, pitches = sphere.angles(stage.objects["direction"])
     halves = stage.objects["size"].astype(float) / 2
     halves[:, 0] /= np.cos(np.radians(pitches)).clip(min=0.2)
-    for tick, (planes, picture) in enumerate(recording.panoramas(frames)):
+    for tick, panorama in enumerate(recording.panoramas(frames)):
         if len(rows := stage.rows(range(tick, tick + 1))):
-            salience = saliency(Snapshot(planes, picture, Pyramid([])).panorama_rgb(WIDTH))
+            salience = saliency(Snapshot(panorama, Pyramid([])).panorama_rgb(WIDTH))
         for row in rows:
             across, down = halves[row] + 1
             band = salience[max(int(90 - pitches[row] - down), 0) : int(90 - pitches[row] + down)]

@@ -1,0 +1,1 @@
+"""The ways in which a picture holds a sphere, each behind `Layout`."""
