@@ -11,6 +11,7 @@ import asyncio
 import os
 import random
 import time
+import zlib
 from contextlib import ExitStack
 
 import numpy as np
@@ -24,7 +25,7 @@ CLIENTS = 20
 
 
 def store_edits(project_id, count, shots):
-    from django.db import transaction
+    from django.db import connection, transaction
     from django.db.models import OuterRef, Subquery
 
     from shotcaller_web.edits.downloads import Download, prepare_downloads
@@ -53,6 +54,9 @@ def store_edits(project_id, count, shots):
         Export.objects.bulk_create(exports, 200)
         own = Version.objects.filter(edit=OuterRef("id")).values("id")
         Edit.objects.update(latest=Subquery(own))
+    if connection.vendor == "postgresql":
+        # As its autovacuum would have done long before a server held this many.
+        connection.cursor().execute("VACUUM ANALYZE")
     print(f"{count} edits of {shots} shots, {len(first.latest.plan) / 1000:.0f} kB each")
     return [first.id, *(edit.id for edit in edits)]
 
@@ -62,10 +66,13 @@ async def client(port, token, next_path, until):
     waits = []
     while (start := time.perf_counter()) < until:
         request = f"GET /api/v1/{next_path()} HTTP/1.1\r\nHost: localhost\r\n"
+        request += "Accept-Encoding: gzip, deflate\r\n"
         writer.write(f"{request}Authorization: Bearer {token}\r\n\r\n".encode())
         head = await reader.readuntil(b"\r\n\r\n")
         assert head.startswith(b"HTTP/1.1 200"), head
-        await reader.readexactly(int(head.split(b"Content-Length: ")[1].split()[0]))
+        body = await reader.readexactly(int(head.split(b"Content-Length: ")[1].split()[0]))
+        if b"Content-Encoding: deflate" in head:
+            zlib.decompress(body)
         waits.append(time.perf_counter() - start)
     writer.close()
     return waits

@@ -1,5 +1,6 @@
 import io
 import zipfile
+import zlib
 from pathlib import Path
 
 import opentimelineio as otio
@@ -149,3 +150,11 @@ def test_a_finished_job_leaves_its_downloads_made_and_a_new_name_makes_them_agai
         assert "Mine%20v1.mp4" in api.get(f"{API}/edits/{edit.id}/plan.otio").text
     api.patch(f"{API}/edits/{edit.id}/", {"name": "Final"})
     assert "Final%20v1.mp4" in api.get(f"{API}/edits/{edit.id}/plan.otio").text
+
+
+def test_a_timeline_is_sent_compressed_only_to_those_who_ask(api, edit):
+    address = f"{API}/edits/{edit.id}/plan.xml"
+    made, kept = api.get(address), api.get(address)
+    small = api.get(address, headers={"Accept-Encoding": "gzip, deflate"})
+    assert (small["Content-Encoding"], kept.get("Content-Encoding")) == ("deflate", None)
+    assert zlib.decompress(small.content) == kept.content == made.content

@@ -1,4 +1,5 @@
 import logging
+import socket
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +16,6 @@ from shotcaller_web.jobs.notices import keeping_notices
 from shotcaller_web.jobs.options import CutOptions
 from shotcaller_web.projects.models import Project
 from tests.exporting.shoots import camera
-from tests.support.services import free_port
 from tests.support.studio import make_project
 from tests.web.furniture import API, begin, described_footage, make_edit, refusal, upload
 
@@ -36,8 +36,9 @@ def test_a_new_job_is_a_row_with_one_task_ready(api, footage):
 
 
 def test_a_job_is_accepted_while_redis_is_away(api, footage, settings, committing):
-    settings.REDIS_URL = f"redis://127.0.0.1:{free_port()}/0"
-    with committing():
+    with socket.socket() as deaf, committing():
+        deaf.bind(("127.0.0.1", 0))
+        settings.REDIS_URL = f"redis://127.0.0.1:{deaf.getsockname()[1]}/0"
         assert start(api, footage).status_code == 201
     assert Task.objects.get().state == "ready"
 

@@ -46,10 +46,15 @@ class PlanFile(View):
         self.access.require(team, Role.VIEWER)
         media_root = request.query_params.get("media_root") or None
         download = Download(version, number, name, suffix, media_root)
-        headers = {"ETag": download.etag, "Cache-Control": REVALIDATE}
+        # Weak, since it stands for the file whether or not that is sent compressed.
+        headers = {"ETag": f"W/{download.etag}", "Cache-Control": REVALIDATE}
         if unchanged := not_modified(request, headers):
             return unchanged
-        content, suffix = download.content()
-        headers["Content-Disposition"] = attachment(download.name(suffix))
+        codings = request.META.get("HTTP_ACCEPT_ENCODING", "").replace(" ", "").split(",")
+        content = download.content(may_deflate="deflate" in codings)
+        headers["Vary"] = "Accept-Encoding"
+        if content.is_deflated:
+            headers["Content-Encoding"] = "deflate"
+        headers["Content-Disposition"] = attachment(download.name(content.suffix))
         headers["Shotcaller-Version"] = str(download.number)
-        return HttpResponse(content, CONTENT_TYPES[suffix], headers=headers)
+        return HttpResponse(content.body, CONTENT_TYPES[content.suffix], headers=headers)

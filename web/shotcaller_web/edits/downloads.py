@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version as release_of
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import DatabaseError
@@ -40,6 +40,13 @@ def file_name(edit_name: str, number: int, suffix: str) -> str:
     return safe_name(f"{edit_name[:45]} v{number}.{suffix}")
 
 
+class Content(NamedTuple):
+    body: bytes
+    suffix: str
+    """The format's, or `zip` for an EDL that is too long for one file."""
+    is_deflated: bool = False
+
+
 @dataclass(frozen=True)
 class Download:
     version_id: UUID
@@ -56,25 +63,29 @@ class Download:
     def name(self, suffix: str) -> str:
         return file_name(self.edit_name, self.number, suffix)
 
-    def content(self) -> tuple[bytes, str]:
-        """With its suffix, which is `zip` for an EDL that is too long for one file."""
+    def content(self, *, may_deflate: bool = False) -> Content:
         if self.format == "json":
             plans = Version.objects.values_list("plan", flat=True)
-            return plans.get(id=self.version_id).encode(), self.format
+            return Content(plans.get(id=self.version_id).encode(), self.format)
         if self.media_root:
             return self._export()
         key: dict[str, Any] = {"version_id": self.version_id, "format": self.format}
         kept = Export.objects.filter(**key, etag=self.etag).values_list("compressed", "suffix")
         for compressed, suffix in kept:
-            return zlib.decompress(compressed), suffix
-        content, suffix = self._export()
+            body = bytes(compressed) if may_deflate else zlib.decompress(compressed)
+            return Content(body, suffix, may_deflate)
+        made = self._export()
         # A full disk or a deletion is no reason to withhold what has been made.
         with suppress(DatabaseError):
-            fields = {"etag": self.etag, "suffix": suffix, "compressed": zlib.compress(content)}
+            fields = {
+                "etag": self.etag,
+                "suffix": made.suffix,
+                "compressed": zlib.compress(made.body),
+            }
             Export.objects.update_or_create(fields, **key)
-        return content, suffix
+        return made
 
-    def _export(self) -> tuple[bytes, str]:
+    def _export(self) -> Content:
         from shotcaller.exporting.formats import exported
 
         with _ONE_AT_A_TIME:
@@ -89,12 +100,12 @@ class Download:
                 render_path=root / self.name("mp4"),
             )
         if len(files) == 1:
-            return files[self.name(self.format)].encode(), self.format
+            return Content(files[self.name(self.format)].encode(), self.format)
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
             for name, text in files.items():
                 archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
-        return packed.getvalue(), "zip"
+        return Content(packed.getvalue(), "zip")
 
 
 def formats_of(version: Version) -> list[str]:
@@ -103,4 +114,4 @@ def formats_of(version: Version) -> list[str]:
 
 def prepare_downloads(version: Version) -> None:
     for suffix in formats_of(version):
-        Download(version.id, version.number, version.edit.name, suffix).content()
+        Download(version.id, version.number, version.edit.name, suffix).content(may_deflate=True)
