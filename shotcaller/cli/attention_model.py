@@ -32,12 +32,13 @@ def train(
         int | None, Option(min=1, help="Batches to learn from.  [default: 2000; 200 to fine-tune]")
     ] = None,
     windows: Annotated[int, Option(min=1, max=1024, help="Stretches of 30 s in each batch.")] = 16,
+    loss: Annotated[Literal["full", "mae"], Option(help="`mae` is the paper's alone.")] = "full",
     seed: Annotated[int, Option(min=0, max=2**32)] = 0,
 ) -> None:
     """Train the joint-attention model on labelled gaze, or on an editor's cuts."""
     from shotcaller.cli.display import shown_progress
     from shotcaller_training.attention.meetings import read_meetings
-    from shotcaller_training.attention.train import SHIPPED_WEIGHTS, train_attention
+    from shotcaller_training.attention.train import LOSSES, SHIPPED_WEIGHTS, train_attention
 
     with shown_progress() as progress:
         train_attention(
@@ -45,6 +46,7 @@ def train(
             output,
             steps=steps or (200 if fine_tune else 2000),
             windows=windows,
+            loss=LOSSES[loss],
             seed=seed,
             start_from=SHIPPED_WEIGHTS if fine_tune else None,
             modes=[only == "online"] if only else [False, True],

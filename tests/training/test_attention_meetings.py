@@ -79,6 +79,7 @@ SAVED_AS = {
     "semicolons and decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
     "a BOM, a title and CRLF": lambda text: f"\ufeffExport,,\n{text},,\n".replace("\n", "\r\n"),
     "capitals": str.upper,
+    "accents apart, in some rows": lambda text: text.replace("ë", "e\u0308", 1),
     "columns and rows reversed": lambda text: "\n".join(
         ",".join(line.split(",")[::-1]) for line in [text.split("\n")[0], *text.split("\n")[:0:-1]]
     ),

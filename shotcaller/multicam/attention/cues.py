@@ -75,8 +75,7 @@ def make_cues(
     pairs = np.empty((len(rest_yaw), *shape[1:]), np.float32)
     pairs[..., 0] = np.nan_to_num(wrapped_degrees(seated - rest_yaw)) / YAW_UNIT_DEGREES
     pairs[..., 1] = placed
-    # Listeners look elsewhere much of the time, so an inferred turn is about half the real one.
-    pairs[..., 2] = 2 * habits.turn_degrees / YAW_UNIT_DEGREES
+    pairs[..., 2] = habits.turn_degrees / YAW_UNIT_DEGREES
     pairs[..., 3] = habits.certainty
     pairs[..., 4] = seated_or_0 / YAW_UNIT_DEGREES
     exists = np.array([True] * count + [name in fixtures for name in FIXTURES], np.float32)

@@ -35,7 +35,7 @@ def infer_habits(speech: Floats, heads: Floats, *, online: bool) -> Habits:
     def total(values: Floats) -> Floats:
         return np.cumsum(values, axis=0) if online else values.sum(0, keepdims=True)
 
-    seen = (~np.isnan(heads).any(-1, keepdims=True)).astype(np.float32)
+    seen = np.asarray(~np.isnan(heads).any(-1, keepdims=True), np.float32)
     count = total(seen)
     angles = np.radians(np.nan_to_num(heads))
     rest = np.degrees(np.arctan2(total(seen * np.sin(angles)), total(seen * np.cos(angles))))
@@ -51,5 +51,6 @@ def infer_habits(speech: Floats, heads: Floats, *, online: bool) -> Habits:
     toward_fixtures = np.repeat((raised * others_raised) ** 3, len(FIXTURES), axis=-1)
     weights = np.concatenate([raised * followed, toward_fixtures], axis=-1)
     evidence = total(weights)
-    turn = total(weights * offsets[..., :1]) / (evidence + PRIOR_MOMENTS)
+    # Listeners look elsewhere much of the time, so the mean turn is about half the real one.
+    turn = 2 * total(weights * offsets[..., :1]) / (evidence + PRIOR_MOMENTS)
     return Habits(rest, spread, turn, evidence / (evidence + 4 * PRIOR_MOMENTS))

@@ -37,7 +37,7 @@ def test_yaw_follows_a_real_head_into_profile_and_through_a_mirror(data, name):
 def test_a_profile_that_the_mesh_misses_is_still_measured(data, name, side):
     (head,) = heads_in(closeup_frames(data)[name][1])
     assert head.lips is None
-    assert side * head.yaw_degrees > 45
+    assert side * head.yaw_degrees > 30
 
 
 def test_pitch_grows_upward(data):

@@ -12,6 +12,7 @@ from shotcaller.multicam.attention.focal_points import focal_point_matrix, focal
 from shotcaller.multicam.attention.habits import infer_habits
 from shotcaller.multicam.attention.scores import attention_scores, model_name
 from shotcaller.multicam.heads.orientation import orientation_confidence, point_visibility
+from shotcaller.multicam.seating import FIXTURES
 from shotcaller.progress import Progress, reported, silent
 from shotcaller_inference.backend import Backend, default_backend
 from shotcaller_inference.in_process import InProcessBackend
@@ -81,6 +82,8 @@ def _named_targets(meeting: Meeting, backend: Backend, online: bool) -> list[Int
         habits = infer_habits(speech, heads, online=False)
         yaws = (habits.rest_degrees[..., :1] + habits.turn_degrees)[0]
         np.fill_diagonal(yaws, np.nan)
+        # One direction is inferred for both fixtures, so it is given to the commoner: the last.
+        yaws[:, len(people) :][:, [name not in meeting.fixtures[-1:] for name in FIXTURES]] = np.nan
     orientations = orientation_confidence(point_visibility(heads[..., 0]))
     focal_points = focal_point_scores(orientations, focal_point_matrix(yaws))
     return [scores.argmax(1), latest_speaker(speech), focal_points.argmax(1)]

@@ -1,6 +1,7 @@
 """The files of a labelled meeting, each read into moments. Names match in any letter case."""
 
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,19 +20,24 @@ from shotcaller_training.attention.labels import ELSEWHERE, TABLE, UNLABELLED
 NOT_SEEN = ("", "nan", "na", "n/a", "#n/a")
 
 
+def folded(name: str) -> str:
+    """macOS saves an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name.casefold())
+
+
 def listed(folder: Path, *suffixes: str) -> dict[str, Path]:
     """By meeting, without the companions that macOS and spreadsheets leave beside a file."""
     found: dict[str, Path] = {}
     for path in sorted(folder.glob("[!.~]*")):
         if path.suffix.lower() not in suffixes:
             continue
-        if (first := found.setdefault(path.stem.casefold(), path)) != path:
+        if (first := found.setdefault(folded(path.stem), path)) != path:
             raise InputError(f"{path}: {first.name} is a file for the same meeting")
     return found
 
 
 def names(table: Table, column: str) -> list[str]:
-    return [cell.casefold() for cell in table.columns[column]]
+    return [folded(cell) for cell in table.columns[column]]
 
 
 def read_gaze(path: Path, people: Sequence[str]) -> Ints:
@@ -55,7 +61,7 @@ def read_shots(path: Path) -> list[tuple[int, int, str]]:
         (
             _first_moment(float(shot.start / plan.rate)),
             _first_moment(float(shot.end / plan.rate)),
-            (plan.source(shot.source).camera or shot.source).casefold(),
+            folded(plan.source(shot.source).camera or shot.source),
         )
         for shot in plan.shots
     ]

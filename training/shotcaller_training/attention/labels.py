@@ -19,7 +19,7 @@ def joint_attention(gaze: Ints, extra_votes: Floats | float = 0.0) -> Floats:
     targets = np.arange(gaze.shape[1] + len(FIXTURES))
     votes = (gaze[..., None] == targets).sum(1) + extra_votes
     runner_up = np.sort(votes, axis=1)[:, -2:-1]
-    labels = ((votes >= 2) & (votes > runner_up)).astype(np.float32)
+    labels: Floats = ((votes >= 2) & (votes > runner_up)).astype(np.float32)
     labels[(gaze == UNLABELLED).all(1)] = np.nan
     return labels
 

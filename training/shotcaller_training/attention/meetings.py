@@ -33,7 +33,7 @@ class Meeting:
 
 def group_of(name: str) -> str:
     """AMI's IS1008a to IS1008d are four meetings of the same people, IS1008."""
-    return re.sub(r"(?<=\d)[a-z]$", "", name.casefold())
+    return re.sub(r"(?<=\d)[a-z]$", "", files.folded(name))
 
 
 def read_meetings(
@@ -47,9 +47,9 @@ def read_meetings(
         raise InputError(f"{folder}: there are no labels in gaze/ or cuts/")
     groups = {group_of(name) for name in labels}
     for named in (group, leave_out):
-        if named and named.casefold() not in groups:
+        if named and files.folded(named) not in groups:
             raise InputError(f"{folder}: no group {named!r}; there are {', '.join(sorted(groups))}")
-    wanted = ({group.casefold()} if group else groups) - {(leave_out or "").casefold()}
+    wanted = ({files.folded(group)} if group else groups) - {files.folded(leave_out or "")}
     if not wanted:
         raise InputError(f"{folder}: no meeting is left without the group {leave_out}")
     cameras = read_table(folder / "cameras.csv", ["meeting", "person", "camera"])

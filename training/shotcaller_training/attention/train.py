@@ -49,6 +49,9 @@ def full_loss(logits: Tensor, gaze_logits: Tensor, labels: Tensor, gaze: Tensor)
     return error + 2 * each + ranking + GAZE_WEIGHT * own_gaze
 
 
+LOSSES: dict[str, Loss] = {"full": full_loss, "mae": mean_absolute_error}
+
+
 def fit(
     meetings: Sequence[Meeting],
     *,
@@ -133,6 +136,7 @@ def train_attention(
     seed: int = 0,
     start_from: Path | None = None,
     modes: Sequence[bool] = (False, True),
+    loss: Loss = full_loss,
     progress: Progress = silent,
 ) -> None:
     """Write a network to `output` for each of `modes`: whether it is online."""
@@ -145,6 +149,7 @@ def train_attention(
                 windows=windows,
                 seed=seed,
                 start_from=start_from,
+                loss=loss,
                 progress=progress,
             )
             save(network, scratch)
