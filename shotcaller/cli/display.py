@@ -14,6 +14,7 @@ from rich.table import Column, Table
 from shotcaller.progress import Progress
 from shotcaller.timeline.plan import Plan
 
+MOST_DOUBTS_LISTED = 3
 MOST_SHOTS_LISTED = 12
 
 
@@ -79,5 +80,8 @@ def show_plan(plan: Plan, folder: Path) -> None:
     for shot in plan.shots[:MOST_SHOTS_LISTED]:
         start, end = (float(frame / plan.rate) for frame in (shot.start, shot.end))
         console.print(f"{start:7.1f} to {end:6.1f} s  {shot.confidence:4.0%}  {shot.reason}")
+    for doubt in plan.doubts[:MOST_DOUBTS_LISTED]:
+        start, end = (float(frame / plan.rate) for frame in (doubt.start, doubt.end))
+        console.print(f"Check {start:.1f} to {end:.1f} s: {doubt.reason}")
     count = f"{len(plan.shots)} shot{'s' * (len(plan.shots) != 1)}"
     console.print(f"{count}, {float(plan.frame_count / plan.rate):.1f} s, written to {folder}")

@@ -1,9 +1,9 @@
 """Pins: a person's corrections, in frames of the recording, which the director solves around."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
@@ -75,38 +75,46 @@ class Take(Span):
 
 Pin = Annotated[Follow | View | Cut | Join | Remove | Take, Field(discriminator="kind")]
 
-_SECONDS = r"\s*\d{1,9}(?:\.\d*)?\s*"
+SECONDS = r"\s*\d{1,9}(?:\.\d*)?\s*"
 _ANGLE = r"\s*[-+]?\d{1,9}(?:\.\d*)?\s*"
-_RANGE = rf"(?P<start>{_SECONDS})-(?P<end>{_SECONDS})"
-_MOMENT = rf"(?P<frame>{_SECONDS})"
-_DIRECTION = rf"{_MOMENT}:(?P<yaw>{_ANGLE}),(?P<pitch>{_ANGLE})"
-_FORMS = {
+RANGE = rf"(?P<start>{SECONDS})-(?P<end>{SECONDS})"
+MOMENT = rf"(?P<frame>{SECONDS})"
+_DIRECTION = rf"{MOMENT}:(?P<yaw>{_ANGLE}),(?P<pitch>{_ANGLE})"
+FORMS = {
     "follow": ("SECONDS:YAW,PITCH", _DIRECTION),
     "view": ("SECONDS:YAW,PITCH[,FOV]", rf"{_DIRECTION}(?:,(?P<fov>{_ANGLE}))?"),
-    "cut": ("SECONDS", _MOMENT),
-    "join": ("SECONDS", _MOMENT),
-    "remove": ("START-END", _RANGE),
-    "camera": ("START-END:NAME", rf"{_RANGE}:(?P<camera>.+)"),
+    "cut": ("SECONDS", MOMENT),
+    "join": ("SECONDS", MOMENT),
+    "remove": ("START-END", RANGE),
+    "camera": ("START-END:NAME", rf"{RANGE}:(?P<camera>.+)"),
 }
+_TIMES = "frame", "start", "end", "to"
 _PINS: TypeAdapter[Pin] = TypeAdapter(Pin)
+Parsed = TypeVar("Parsed")
 
 
 def parse_pin(text: str, rate: Fraction) -> Pin:
     """A pin as people type it, with times in seconds: `remove=4-9.5` or `camera=4-9.5:Ana`."""
+    return parse_form(text, rate, FORMS, _PINS)
+
+
+def parse_form(
+    text: str, rate: Fraction, forms: Mapping[str, tuple[str, str]], model: TypeAdapter[Parsed]
+) -> Parsed:
     kind, _, value = text.partition("=")
-    if (kind := kind.strip().lower()) not in _FORMS:
-        known = " or ".join(f"{name}={form}" for name, (form, _) in _FORMS.items())
+    if (kind := kind.strip().lower()) not in forms:
+        known = " or ".join(f"{name}={form}" for name, (form, _) in forms.items())
         raise InputError(f"pin {text!r}: write {known}")
-    form, pattern = _FORMS[kind]
+    form, pattern = forms[kind]
     if not (match := re.fullmatch(pattern, value)):
         raise InputError(f"{kind} {value!r}: write {form}")
     fields = {
-        name: frame_at(float(part), rate) if name in ("frame", "start", "end") else part.strip()
+        name: frame_at(float(part), rate) if name in _TIMES else part.strip()
         for name, part in match.groupdict().items()
         if part
     }
     try:
-        return _PINS.validate_python({"kind": kind, **fields})
+        return model.validate_python({"kind": kind, **fields})
     except ValidationError as error:
         raise InputError(f"pin {text!r}: {first_problem(error)}") from error
 

@@ -1,45 +1,79 @@
-"""`replan`: solve an edit again with other pins, another style or another shape."""
+"""`replan`: solve an edit again with other pins, another style, shape, cast or sync."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from shotcaller.errors import InputError
+from pydantic import ValidationError
+
+from shotcaller.errors import InputError, first_problem
+from shotcaller.media.probe import Media
 from shotcaller.progress import Progress, silent
-from shotcaller.timeline.pins import Pin, as_pins
 from shotcaller.timeline.plan import Plan
-from shotcaller.verbs.arguments import PathLike, SizeLike, as_plan, as_size
+from shotcaller.verbs.arguments import PathLike, as_plan
+from shotcaller.verbs.corrections import Correction, corrected
 from shotcaller_inference.backend import Backend, default_backend
+
+if TYPE_CHECKING:
+    from shotcaller.multicam.job import CutJob
+    from shotcaller.piloting.job import PilotJob
 
 
 def replan(
     plan: Plan | PathLike,
     output: PathLike | None = None,
     *,
-    pins: Sequence[Pin | str] = (),
-    style: str | None = None,
-    size: SizeLike = None,
     render: bool = True,
     progress: Progress = silent,
     backend: Backend | None = None,
+    **changes: Any,
 ) -> Plan:
-    """Add `pins` to a plan's own, and direct it again from the cached observations."""
-    name = "the plan" if isinstance(plan, Plan) else str(plan)
+    """Correct a plan, and direct it again from the cached observations.
+
+    `changes` are the fields of a `Correction`, such as `pins`, `unpin`, `style` and `size`.
+    """
+    file = None if isinstance(plan, Plan) else Path(plan)
     plan = as_plan(plan)
-    added = as_pins(pins, plan.rate)
-    # A pin that is given again moves to the end, where it wins over those that it overlaps.
-    every_pin = list(dict.fromkeys([*(pin for pin in plan.pins if pin not in added), *added]))
-    if plan.job == "cut":
-        from shotcaller.verbs.cut import replan_cut as solve
-    elif plan.job != "pilot":
+    if plan.job is None:
+        name = file or "the plan"
         raise InputError(f"{name}: not made by a director, so there is nothing to solve again")
-    else:
-        from shotcaller.verbs.pilot import replan_pilot as solve
-    return solve(
-        plan,
-        output,
-        pins=every_pin,
-        style=style,
-        size=as_size(size, plan.size),
+    try:
+        wanted = corrected(plan, Correction.model_validate(changes))
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from error
+    job = job_of(wanted, backend or default_backend(), progress)
+    if output is None:
+        return job.plan_again(wanted, plan)
+
+    from shotcaller.verbs.deliver import check_folder, deliver
+
+    check_folder(Path(output), [source.path for source in plan.sources], render=render)
+    solved = job.plan_again(wanted, plan)
+    deliver(
+        solved,
+        job.recording.footage,
+        Path(output),
+        overview=lambda: job.overview(solved),
         render=render,
         progress=progress,
-        backend=backend or default_backend(),
+        earlier_folder=file and (file if file.is_dir() else file.parent),
     )
+    return solved
+
+
+def job_of(
+    plan: Plan, backend: Backend, progress: Progress, footage: Mapping[str, Media] | None = None
+) -> "CutJob | PilotJob":
+    """The director that made a plan. With `footage`, by source, no file is probed."""
+    if plan.job == "pilot":
+        from shotcaller.piloting import recording as panoramas
+        from shotcaller.piloting.job import PilotJob
+
+        return PilotJob(panoramas.reopen_recording(plan, footage), backend, progress)
+    if plan.cast is None:
+        raise InputError("the plan has no cast, so there is nothing to solve again")
+
+    from shotcaller.multicam import recording as conversations
+    from shotcaller.multicam.job import CutJob
+
+    return CutJob(conversations.reopen_recording(plan, plan.cast, footage), backend, progress)

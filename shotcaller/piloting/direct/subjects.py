@@ -21,6 +21,8 @@ SHARED_VIEW_DEGREES = 30.0
 # In seconds of full attention: what a change of subject must gain to be made.
 NEAR_CHANGE_COST, FAR_CHANGE_COST = 0.35, 1.5
 NOBODY_WORTH = 0.5
+# The selector rates everyone in a group alike, so more than this lets a crowd outvote a subject.
+COMPANY_WORTH = 0.15
 PINNED_WORTH = 100.0
 
 
@@ -53,7 +55,7 @@ def choose(stage: Stage, scene: range, found: Candidates) -> list[Choice]:
     # A subject also earns part of the attention on whoever shares its view.
     shares = (_nearness(directions, directions) @ attention[..., None])[..., 0]
     shares[:, -1] = attention[:, -1]
-    worth = (shares + attention) / 2 / TICKS_PER_SECOND
+    worth = (attention + COMPANY_WORTH * (shares - attention)) / TICKS_PER_SECOND
     worth[:, -1] *= NOBODY_WORTH
     worth[:, :-1][subjects[:, :-1] == NOBODY] = -np.inf
     demanded = pinned[starts, None]
