@@ -16,6 +16,7 @@ from shotcaller.cli import (
     export,
     models,
     pilot_model,
+    replan,
     serve,
     worker,
 )
@@ -36,7 +37,7 @@ for command in (
     worker.worker,
     editing.pilot,
     cut.cut,
-    editing.replan,
+    replan.replan,
     editing.render,
     export.export,
     demo.demo,

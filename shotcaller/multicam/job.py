@@ -8,6 +8,7 @@ from PIL.Image import Image
 
 from shotcaller.multicam.conversation import Conversation, conversation_of, model_versions
 from shotcaller.multicam.direct.director import direct
+from shotcaller.multicam.direct.doubts import doubts_of
 from shotcaller.multicam.mixing import mix_for
 from shotcaller.multicam.overview import draw_overview
 from shotcaller.multicam.recording import Recording
@@ -45,7 +46,11 @@ class CutJob:
         lost_seconds = float((recording.frame_count - plan.frame_count) / plan.rate)
         if lost_seconds > 0.1 and not any(isinstance(pin, Remove) for pin in pins):
             logger.warning(f"No camera has a picture for {lost_seconds:.1f} s, which are left out.")
-        return plan
+        return plan.model_copy(update={"doubts": doubts_of(recording, conversation, plan)})
+
+    def plan_again(self, wanted: Plan, earlier: Plan) -> Plan:
+        """With the pins and settings of `wanted`. Distant shots come out the same by themselves."""
+        return self.plan(wanted.style, wanted.size, wanted.pins)
 
     def overview(self, plan: Plan) -> Image:
         return draw_overview(plan, self.recording, self.conversation(plan.style))

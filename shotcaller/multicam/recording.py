@@ -3,6 +3,7 @@
 import logging
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -99,9 +100,11 @@ def open_recording(room: Room, backend: Backend, progress: Progress, *, heads: b
     return recording
 
 
-def reopen_recording(plan: Plan, cast: Cast) -> Recording:
+def reopen_recording(
+    plan: Plan, cast: Cast, probed: Mapping[str, Media] | None = None
+) -> Recording:
     """The cast and the sources may have been corrected since the plan was made."""
-    footage = footage_of(plan)
+    footage = dict(probed or footage_of(plan))
     if not any(source.camera == camera.name for source in plan.sources for camera in cast.cameras):
         raise InputError("no source belongs to any of the cast's cameras")
     for source in plan.sources:

@@ -3,7 +3,7 @@
 A camera path is an array with a row of yaw, pitch, roll and fov for each frame.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -46,15 +46,24 @@ def recording_path(plan: Plan, frame_count: int) -> Floats:
     return path
 
 
-def view_keys(path: Floats, frames: Ints) -> list[ViewKey]:
-    """Keyframes that give back a path to a thousandth of a degree; a hold needs only its ends."""
+def view_keys(
+    path: Floats, frames: Ints, earlier: Mapping[int, ViewKey] | None = None
+) -> list[ViewKey]:
+    """Keyframes that give back a path to a thousandth of a degree; a hold needs only its ends.
+
+    Those of `earlier`, by frame, are used again where they fit: making one is the slow part.
+    """
     path = path.copy()
     path[:, ::2] = sphere.wrap(path[:, ::2])
     path = path.round(DECIMALS) + 0.0
     moves = (path[1:] != path[:-1]).any(axis=1)
     needed = np.r_[True, moves] | np.r_[moves, False]
+    known = (earlier or {}).get
     return [
-        ViewKey(frame=frame, yaw=yaw, pitch=pitch, roll=roll, fov=fov)
+        key
+        if (key := known(frame))
+        and (key.yaw, key.pitch, key.roll, key.fov) == (yaw, pitch, roll, fov)
+        else ViewKey(frame=frame, yaw=yaw, pitch=pitch, roll=roll, fov=fov)
         for frame, (yaw, pitch, roll, fov) in zip(
             frames[needed].tolist(), path[needed].tolist(), strict=True
         )

@@ -3,13 +3,14 @@
 import json
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from shotcaller.errors import InputError, first_problem
 from shotcaller.timeline.plan import Plan
 from shotcaller.timeline.text_files import read_text
 
 FILE_NAME = "plan.json"
+_LISTS = {"sources", "shots", "pins", "doubts"}
 
 
 def load_plan(path: Path) -> Plan:
@@ -27,17 +28,28 @@ def load_plan(path: Path) -> Plan:
 
 
 def plan_json(plan: Plan) -> str:
-    """JSON with one line for each source, shot and pin, so that versions compare well."""
+    """JSON with one line for each source, shot, pin and doubt, so that versions compare well."""
     entries = []
-    for name, value in plan.model_dump(mode="json", exclude_none=True).items():
-        if name in ("sources", "shots", "pins") and value:
-            items = ({key: part for key, part in item.items() if part != []} for item in value)
-            text = "[\n" + ",\n".join(f"    {_compact(item)}" for item in items) + "\n  ]"
+    rest = plan.model_dump(mode="json", exclude_none=True, exclude=_LISTS)
+    for name, value in plan:
+        if name in _LISTS:
+            text = "[\n" + ",\n".join(map(_line, value)) + "\n  ]" if value else "[]"
+        elif name in rest:
+            text = json.dumps(rest[name], ensure_ascii=False)
         else:
-            text = _compact(value)
+            continue
         entries.append(f'  "{name}": {text}')
     return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
-def _compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def outline_of(text: str) -> Plan:
+    """All but the shots of what `plan_json` wrote, at next to no cost. One shot stands in."""
+    head, _, rest = text.partition('\n  "shots": [\n')
+    document = json.loads(head + '"shots": [' + rest[rest.index("\n  ]") :])
+    stand_in = {"source": document["sources"][0]["id"], "start": 0, "end": 1}
+    return Plan.model_validate(document | {"shots": [stand_in]})
+
+
+def _line(item: BaseModel) -> str:
+    empty = {name for name, value in item if value == []}
+    return f"    {item.model_dump_json(exclude_none=True, exclude=empty)}"

@@ -10,7 +10,7 @@ from shotcaller.media.probe import probe
 from shotcaller.multicam.direct.styles import taste_of
 from shotcaller.multicam.heads.observe import observe_heads
 from shotcaller.multicam.job import CutJob
-from shotcaller.multicam.recording import open_recording, reopen_recording
+from shotcaller.multicam.recording import open_recording
 from shotcaller.multicam.setup.flags import Flags, Named, Timed, with_flags
 from shotcaller.multicam.setup.footage import watched_files
 from shotcaller.multicam.setup.proposal import Proposal, proposal_of
@@ -88,7 +88,16 @@ def cut(
     recording = open_recording(setup, backend, progress, heads=heads)
     job = CutJob(recording, backend, progress)
     plan = job.plan(chosen, as_size(size, recording.natural_size), as_pins(pins, recording.rate))
-    return _finish(job, plan, output, render)
+    if output is not None:
+        deliver(
+            plan,
+            recording.footage,
+            Path(output),
+            overview=lambda: job.overview(plan),
+            render=render,
+            progress=progress,
+        )
+    return plan
 
 
 def propose(
@@ -128,32 +137,6 @@ def _as_room(footage: Room | PathLike | Sequence[PathLike]) -> Room:
     return with_flags(Room(), Flags(files=as_paths(footage)))
 
 
-def replan_cut(
-    plan: Plan,
-    output: PathLike | None,
-    *,
-    pins: list[Pin],
-    style: str | None,
-    size: tuple[int, int],
-    render: bool,
-    progress: Progress,
-    backend: Backend,
-) -> Plan:
-    """A newly named style comes without the controls that adjusted the old one."""
-    try:
-        # A plan that was corrected in memory has not been checked.
-        plan = Plan.model_validate(plan.model_dump() | {"shots": plan.shots[:1], "sound": None})
-    except ValidationError as error:
-        raise InputError(f"not a valid plan: {first_problem(error)}") from error
-    if plan.cast is None:
-        raise InputError("the plan has no cast, so there is nothing to solve again")
-    chosen = plan.style
-    if style and style != chosen.name:
-        chosen = _adjusted(Style(online=chosen.online), name=style)
-    job = CutJob(reopen_recording(plan, plan.cast), backend, progress)
-    return _finish(job, job.plan(chosen, size, pins), output, render)
-
-
 def _adjusted(style: Style, **changes: str | float | None) -> Style:
     given = {key: value for key, value in changes.items() if value is not None}
     try:
@@ -162,16 +145,3 @@ def _adjusted(style: Style, **changes: str | float | None) -> Style:
         raise InputError(first_problem(error)) from error
     taste_of(style)
     return style
-
-
-def _finish(job: CutJob, plan: Plan, output: PathLike | None, render: bool) -> Plan:
-    if output is not None:
-        deliver(
-            plan,
-            job.recording.footage,
-            Path(output),
-            overview=lambda: job.overview(plan),
-            render=render,
-            progress=job.progress,
-        )
-    return plan

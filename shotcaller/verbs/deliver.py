@@ -34,7 +34,9 @@ def deliver(
     overview: Callable[[], Image],
     render: bool,
     progress: Progress,
+    earlier_folder: Path | None = None,
 ) -> None:
+    """What the render in `folder` or in `earlier_folder` already shows is copied from it."""
     video, sources = folder / VIDEO_NAME, [source.path for source in plan.sources]
     check_folder(folder, sources, render=render)
     names = [*TIMELINE_NAMES, *([PATH_NAME] if any(shot.view for shot in plan.shots) else [])]
@@ -44,7 +46,8 @@ def deliver(
         write_texts(texts, draft)
         overview().save(draft / "overview.png", compress_level=1)
         if render:
-            render_video(plan, footage, draft / VIDEO_NAME, progress, earlier=[video])
+            earlier = {video, (earlier_folder or folder) / VIDEO_NAME}
+            render_video(plan, footage, draft / VIDEO_NAME, progress, earlier=sorted(earlier))
     remove_leftovers(folder, [*TIMELINE_NAMES, PATH_NAME], texts)
     if not render and is_our_render(video) and not any(map(video.samefile, sources)):
         video.unlink()  # It shows an earlier plan, and would be taken for this one.

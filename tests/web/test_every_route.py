@@ -65,10 +65,21 @@ RULES = {
     "edits/<id>/versions/": {"GET": VIEWER, "POST": EDITOR},
     "edits/<id>/versions/<number>/": {"GET": VIEWER},
     "edits/<id>/versions/<number>/plan.<suffix>": {"GET": VIEWER},
+    "edits/<id>/versions/<number>/room/": {"GET": VIEWER},
+    "edits/<id>/versions/<number>/evidence/": {"GET": VIEWER},
+    "edits/<id>/versions/<number>/approval/": {"POST": EDITOR, "DELETE": EDITOR},
+    "edits/<id>/corrections/": {"POST": EDITOR},
+    "edits/<id>/activity/": {"GET": VIEWER},
+    "comments/": {"POST": VIEWER},
+    "comments/<id>/": {"PATCH": EDITOR, "DELETE": EDITOR},
+    "links/": {"POST": EDITOR},
+    "links/<id>/": {"DELETE": EDITOR},
 }
 # The least role to which each list shows the team's things. To the rest it shows none.
 LISTS = {
     "teams/": ANNOTATOR,
+    "comments/": VIEWER,
+    "links/": EDITOR,
     **dict.fromkeys(["members/", "projects/", "footage/", "jobs/", "edits/"], VIEWER),
     **dict.fromkeys(["invitations/", "tokens/", "webhooks/"], OWNER),
 }
@@ -78,6 +89,7 @@ ENTRANCES = {("POST", "setup/"), ("POST", "join/")}
 NOT_BY_TOKEN = {("POST", "tokens/")}
 OPEN_PAGES = (
     r"sign-in/|sign-out/|(setup|join)/<secret>/|healthz|metrics|api/(schema|docs)/|favicon.ico"
+    r"|shared/<secret>/.*"
 )
 
 
@@ -111,6 +123,8 @@ def world(db):
         "footage": footage,
         "job": job,
         "edit": edit,
+        "comment": edit.comments.create(team=team, frame=0, version=1, text=SECRET),
+        "link": edit.links.create(team=team, digest="0", note=SECRET),
     }
     plan = plan_of(footage)
     bodies = {
@@ -125,6 +139,10 @@ def world(db):
         "edits/": [{"project": project.id, "name": "New", "plan": plan}],
         "edits/<id>/": [{"name": "New"}],
         "edits/<id>/versions/": [{"plan": plan, "base": 1}],
+        "edits/<id>/corrections/": [{"restore": 1}],
+        "comments/": [{"edit": edit.id, "frame": 0, "text": "New"}],
+        "comments/<id>/": [{"resolved": True}],
+        "links/": [{"edit": edit.id}],
     }
     return SimpleNamespace(rows=rows, bodies=bodies, **rows)
 

@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "shotcaller_web.footage",
     "shotcaller_web.edits",
     "shotcaller_web.jobs",
+    "shotcaller_web.review",
     "shotcaller_web.webhooks",
     "django.contrib.auth",
     "django.contrib.contenttypes",

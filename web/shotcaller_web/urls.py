@@ -19,4 +19,5 @@ urlpatterns = [
     path("healthz", health),
     path("metrics", metrics),
     path("", include("shotcaller_web.pages.urls")),
+    path("", include("shotcaller_web.review.urls")),
 ]

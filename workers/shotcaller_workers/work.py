@@ -10,10 +10,10 @@ from shotcaller_inference.backend import Backend, default_backend
 from shotcaller_web.files.storage import store
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.probes import media_of
+from shotcaller_web.footage.shelf import StoredShelf
 from shotcaller_web.jobs.models import Task
 from shotcaller_web.jobs.options import Options
 from shotcaller_workers.disk import original_path
-from shotcaller_workers.shelf import StoredShelf
 
 Chosen = TypeVar("Chosen", bound=Options)
 

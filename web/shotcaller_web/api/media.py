@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from shotcaller_web.api.base import View, link
 from shotcaller_web.edits.downloads import file_name
 from shotcaller_web.edits.models import Version
-from shotcaller_web.files.responses import file_response
+from shotcaller_web.files.responses import file_response, proxy_response
 from shotcaller_web.footage.models import Footage
 
 FOOTAGE_FILES = ("original", "proxy", "filmstrip")
@@ -52,4 +52,6 @@ class Media(View):
             raise Http404
         if not key:
             raise Http404
+        if file == "proxy" and "download" not in request.query_params:
+            return proxy_response(request, key)
         return file_response(request, key, name if "download" in request.query_params else None)

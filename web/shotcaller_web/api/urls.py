@@ -8,9 +8,12 @@ from shotcaller_web.api import (
     edits,
     footage,
     jobs,
+    links,
     media,
+    opinions,
     people,
     projects,
+    review,
     teams,
     tokens,
     uploads,
@@ -20,6 +23,8 @@ from shotcaller_web.api import (
 router = SimpleRouter(use_regex_path=False)
 router.register("jobs", jobs.Jobs)
 router.register("edits", edits.Edits)
+router.register("comments", opinions.Comments)
+router.register("links", links.Links)
 router.register("footage", footage.Files)
 router.register("projects", projects.Projects)
 router.register("teams", teams.Teams)
@@ -34,6 +39,11 @@ urlpatterns = [
     path("edits/<uuid:id>/versions/", edits.Versions.as_view({"get": "list", "post": "create"})),
     path("edits/<uuid:id>/versions/<int:number>/", edits.Versions.as_view({"get": "retrieve"})),
     path("edits/<uuid:id>/versions/<int:number>/plan.<suffix>", downloads.PlanFile.as_view()),
+    path("edits/<uuid:id>/versions/<int:number>/room/", review.RoomView.as_view()),
+    path("edits/<uuid:id>/versions/<int:number>/evidence/", review.EvidenceView.as_view()),
+    path("edits/<uuid:id>/versions/<int:number>/approval/", opinions.ApprovalView.as_view()),
+    path("edits/<uuid:id>/corrections/", review.Corrections.as_view()),
+    path("edits/<uuid:id>/activity/", opinions.Activity.as_view()),
     path("media/<uuid:id>/<file>", media.Media.as_view()),
     path("uploads/", uploads.Uploads.as_view()),
     path("uploads/<uuid:id>/", uploads.Upload.as_view()),

@@ -22,6 +22,8 @@ SHOWN_TYPES = {
 }
 LONGEST_PLAYED_RANGE = 8 * 2**20
 """A player asks for all that follows, and then stops reading. From S3, that would hold a thread."""
+LONGEST_PROXY_RANGE = 2**19
+"""A browser has six connections to a host, which the players of six angles would hold for good."""
 MOST_RELAYS = 16
 """Longer answers from S3 at once. Each holds a thread for as long as its client takes."""
 REVALIDATE = "private, no-cache"
@@ -52,7 +54,13 @@ class _Relay:
         self._held.close()
 
 
-def file_response(request: HttpRequest, key: str, save_as: str | None = None) -> HttpResponseBase:
+def proxy_response(request: HttpRequest, key: str) -> HttpResponseBase:
+    return file_response(request, key, longest_played=LONGEST_PROXY_RANGE)
+
+
+def file_response(
+    request: HttpRequest, key: str, save_as: str | None = None, longest_played: int | None = None
+) -> HttpResponseBase:
     try:
         size = store().size(key)
     except FileNotFoundError as error:
@@ -65,8 +73,8 @@ def file_response(request: HttpRequest, key: str, save_as: str | None = None) ->
         request.headers.get("Range", "") if request.headers.get("If-Range", etag) == etag else ""
     )
     part = _range(asked, size)
-    if part and not save_as and asked.endswith("-") and not store().is_local:
-        part = part[:LONGEST_PLAYED_RANGE]
+    if part and not save_as and asked.endswith("-"):
+        part = part[: longest_played or (None if store().is_local else LONGEST_PLAYED_RANGE)]
     sent = part or range(size)
     response: HttpResponseBase = HttpResponse()
     if request.method != "HEAD":

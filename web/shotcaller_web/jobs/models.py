@@ -20,6 +20,7 @@ class Job(ProjectRow):
         PILOT = "pilot"
         CUT = "cut"
         REPLAN = "replan"
+        CORRECT = "correct"
         RENDER = "render"
 
     class State(models.TextChoices):

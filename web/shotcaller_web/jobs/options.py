@@ -17,6 +17,9 @@ from shotcaller.timeline.pins import Pin, as_pins
 from shotcaller.timeline.plan import ShotSeconds, Style
 from shotcaller.timeline.rates import HIGHEST_RATE
 from shotcaller.verbs.arguments import as_size
+from shotcaller.verbs.corrections import Correction
+
+VersionNumber = Annotated[int, Field(ge=1, le=2**31 - 1)]
 
 
 class FootagePart(Part):
@@ -97,6 +100,21 @@ class ReplanOptions(EditingOptions):
     style: Name | None = None
 
 
+class Change(Correction, Options):
+    """A correction, or else a step through the edit's history."""
+
+    undo: VersionNumber | None = None
+    """Take back what this version changed, and keep what others have changed since."""
+    restore: VersionNumber | None = None
+    """Make this version's plan the latest again."""
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        if (self.undo or self.restore) and sum(bool(value) for _, value in self) > 1:
+            raise ValueError("undo and restore each come alone")
+        return self
+
+
 class Suggestion(Record):
     """The result of a `propose` job."""
 
@@ -112,5 +130,6 @@ OPTIONS: dict[str, type[Options]] = {
     "pilot": PilotOptions,
     "cut": CutOptions,
     "replan": ReplanOptions,
+    "correct": Change,
     "render": Options,
 }

@@ -56,6 +56,14 @@ def start(work: Work) -> Outcome:
 
 def start_again(work: Work) -> Outcome:
     """A re-plan is made at once, in the quick queue, if what it needs is in the cache."""
+    try:
+        return _planned(work, while_quick(work))
+    except NotQuickError:
+        return start(work)
+
+
+def while_quick(work: Work) -> Progress:
+    """It raises `NotQuickError` once the engine has been observing for too long."""
     began = None
 
     def progress(stage: str, share: float) -> None:
@@ -65,10 +73,7 @@ def start_again(work: Work) -> Outcome:
         if share < 1 and time.monotonic() - began > LONGEST_QUICK_SECONDS:
             raise NotQuickError
 
-    try:
-        return _planned(work, progress)
-    except NotQuickError:
-        return start(work)
+    return progress
 
 
 def plan(work: Work) -> Outcome:

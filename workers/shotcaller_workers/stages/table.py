@@ -15,6 +15,7 @@ FIRST_STAGES: dict[str, str] = {
     Job.Kind.PILOT: "planning:start",
     Job.Kind.CUT: "planning:start",
     Job.Kind.REPLAN: "planning:start_again",
+    Job.Kind.CORRECT: "correcting:start",
     Job.Kind.RENDER: "rendering:start",
 }
 STAGES = {
@@ -25,6 +26,7 @@ STAGES = {
     "study": "observing:study",
     "propose": "proposing:propose",
     "plan": "planning:plan",
+    "correct": "correcting:correct",
     "draw": "rendering:draw",
     "join": "rendering:join",
 }

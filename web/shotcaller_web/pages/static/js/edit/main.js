@@ -58,8 +58,9 @@ function Version({ data: { edit, versions, jobs }, reload }) {
             options=${versions.map(({ number }) => [number, `Version ${number}`])} />`}
         ${page.can.edit && edit.kind !== "imported" && html`
           <${Button} icon="plus" onClick=${() => askNewVersion(edit, version, showLatest)}>New version<//>`}
+        <a class="button primary" href=${links.review(edit.id, version.id !== edit.latest.id && version.number)}><${Icon} name="cut" />Review</a>
         ${version.downloads.mp4 && html`
-          <a class="button primary" download href=${downloadLink(version, "mp4")}><${Icon} name="download" />Download video</a>`}
+          <a class="button" download href=${downloadLink(version, "mp4")}><${Icon} name="download" />Download video</a>`}
       <//>
       <div class="stack loose">
         ${pending.length > 0 && html`<${JobList} jobs=${pending} onChange=${reload} />`}

@@ -13,6 +13,7 @@ export const KINDS = {
   pilot: "360° pilot",
   cut: "Multi-camera cut",
   replan: "New version",
+  correct: "Correction",
   render: "Render",
   imported: "Imported plan",
 };

@@ -9,5 +9,6 @@ export const mount = (component) => render(h(component), document.getElementById
 export const links = {
   projects: (team = page.team.id) => `/teams/${team}/`,
   project: (id) => `/projects/${id}/`,
+  review: (id, version) => `/edits/${id}/review/${version ? `?version=${version}` : ""}`,
   edit: (id, version) => `/edits/${id}/${version ? `?version=${version}` : ""}`,
 };

@@ -1,0 +1,1 @@
+"""The review room: corrections, comments, approval and links."""
