@@ -40,6 +40,10 @@ class BySession(SessionAuthentication):
         found = super().authenticate(request)
         return (found[0], Access.of(found[0])) if found else None
 
+    def enforce_csrf(self, request: Request) -> None:
+        """On Django's request, since DRF's would parse the body before its sender is known."""
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]
+
 
 class ByPassword(BasicAuthentication):
     """Failures count together with those of the sign-in page."""
