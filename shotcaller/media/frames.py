@@ -118,7 +118,10 @@ class FrameReader:
         margin = 0.0
         while True:
             start = self._wanted - margin
-            self._container.seek(self._timestamp(start if start > 0.1 else -1), stream=self._stream)
+            stamp = self._timestamp(start if start > 0.1 else -1)
+            # AVI alone refuses a time before its first frame.
+            is_avi = self._container.format.name == "avi"
+            self._container.seek(max(stamp, 0) if is_avi else stamp, stream=self._stream)
             self._frames = self._upright(self._decoded())
             self._current = next(self._frames, None)
             if start <= 0.1 or (self._current and self._current[0] <= self._wanted):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-import av
 import numpy as np
 
 from shotcaller.arrays import Floats, Pixels
@@ -54,13 +53,6 @@ class Panorama:
         """Y, U or V as a 2:1 equirectangular picture."""
         return self.layout.unroll(self.tracks, plane, width, self.turn)
 
-    def frame(self, width: int) -> av.VideoFrame:
-        """The whole sphere as an equirectangular frame, at the source's depth and colour."""
-        frame = av.VideoFrame(width, width // 2, "yuv420p10le" if self.picture.deep else "yuv420p")
-        for index, target in enumerate(planes(frame)):
-            target[:] = self.unrolled(index, target.shape[1])
-        return frame
-
     @cached_property
     def planes(self) -> list[Pixels]:
         """Equirectangular Y, U and V, at whatever size costs least."""
@@ -70,17 +62,14 @@ class Panorama:
 class PanoramaReader:
     """A `FrameReader` for spheres. `level` turns each one further, after the file's own pose."""
 
-    def __init__(
-        self, media: Media, layout: Layout, level: Floats | None = None, *, rough: bool = False
-    ) -> None:
+    def __init__(self, media: Media, layout: Layout, level: Floats | None = None) -> None:
         self._picture, self._layout = media.picture, layout
         self._turn = (np.eye(3) if level is None else level) @ media.picture.turn
         streams = [media.picture.stream, media.picture.twin_stream][: layout.track_count]
         tracks = [replace(media.picture, stream=n) for n in streams if n is not None]
         with ExitStack() as opening:
             self._readers = [
-                opening.enter_context(FrameReader(replace(media, video=track), rough=rough))
-                for track in tracks
+                opening.enter_context(FrameReader(replace(media, video=track))) for track in tracks
             ]
             self._resources = opening.pop_all()
 

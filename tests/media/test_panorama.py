@@ -36,3 +36,8 @@ def test_flat_footage_is_refused_even_in_the_shape_of_a_panorama(data, tmp_path)
     ffmpeg("-i", flat, "-t", 0.3, "-vf", "scale=640:320,setsar=1", tmp_path / "a.mp4")
     with pytest.raises(InputError, match="not a 360° video"):
         recognise_panorama(probe(tmp_path / "a.mp4"))
+
+
+def test_an_avi_is_read_from_its_first_frame(tmp_path):
+    clip = write_pictures(tmp_path / "a.avi", scene(0.2, width=320), "-c:v", "libx264")
+    assert recognise_panorama(probe(clip)) == "equirectangular"

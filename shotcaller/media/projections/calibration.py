@@ -25,6 +25,7 @@ SECTORS = RING // SECTOR
 STARTING_FOVS = (182, 189, 196, 203, 210, 217)
 GOOD_MATCH, LEAST_DETAIL = 0.7, 1.0
 LEAST_AGREEMENT, FEWEST_SECTORS, LEAST_SPREAD = 0.4, 9, 0.03
+RIM_AGREEMENT = 0.8
 
 _ANGLES = (np.arange(SECTORS) + 0.5) / SECTORS * math.tau
 _WAVES = np.stack([np.ones(SECTORS), np.cos(_ANGLES), np.sin(_ANGLES)], -1)
@@ -90,19 +91,18 @@ def _circle(lit: Floats, half: int) -> Circle | None:
 def calibrate(images: Sequence[Floats], aspect: float) -> Calibration:
     """From grey pictures. With no dark corners, each circle is taken to fill its half."""
     radius = min(max(aspect / 4, 0.1), 1)
-    front, back = find_circles(images, aspect) or (
-        Circle(x=x, y=0.5, radius=radius) for x in (0.75, 0.25)
-    )
+    circles = find_circles(images, aspect)
+    front, back = circles or (Circle(x=x, y=0.5, radius=radius) for x in (0.75, 0.25))
     details = [cv2.GaussianBlur(image, (0, 0), len(image) / 1000) for image in images]
 
     def fitted(lenses: Lenses) -> tuple[float, Lenses]:
         layout = DualFisheye(lenses, len(images[0]), aspect)
-        score, curve = _best_curve(_likeness(layout, details))
+        score, curve = _best_curve(_likeness(layout, details, circles))
         return score, _corrected(layout, curve)
 
     tries = [fitted(Lenses(front=front, back=back, fov=fov)) for fov in STARTING_FOVS]
     lenses = fitted(fitted(max(tries, key=lambda tried: tried[0])[1])[1])[1]
-    likeness = _likeness(DualFisheye(lenses, len(images[0]), aspect), details)
+    likeness = _likeness(DualFisheye(lenses, len(images[0]), aspect), details, circles)
     close = likeness[:, REACH_ACROSS - 3 : REACH_ACROSS + 4, REACH_ALONG - 2 : REACH_ALONG + 3]
     best, anywhere = close.max(axis=(1, 2)), likeness.max(axis=(1, 2))
     agreeing = (best > GOOD_MATCH) & (best > anywhere - 0.1)
@@ -110,7 +110,9 @@ def calibrate(images: Sequence[Floats], aspect: float) -> Calibration:
     # Matches on one side alone leave the other side of the ring a guess.
     spread = np.linalg.eigvalsh(_WAVES[agreeing].T @ _WAVES[agreeing])[0] / max(agreeing.sum(), 1)
     enough = agreeing.sum() >= FEWEST_SECTORS and spread >= LEAST_SPREAD
-    is_sound = enough and agreement >= LEAST_AGREEMENT and lenses.fov > 179
+    # Circles that barely overlap can be compared only along their rims, where chance does better.
+    needed = RIM_AGREEMENT if circles and lenses.fov < 184 else LEAST_AGREEMENT
+    is_sound = enough and agreement >= needed and lenses.fov > 179
     return Calibration(lenses, agreement, bool(is_sound))
 
 
@@ -128,11 +130,20 @@ def _seen(layout: DualFisheye, directions: Floats, shape: tuple[int, int]) -> Fl
     return np.where(rise >= 0, [nearer, further], [further, nearer])
 
 
-def _likeness(layout: DualFisheye, images: Sequence[Floats]) -> Floats:
+def _likeness(
+    layout: DualFisheye, images: Sequence[Floats], rims: Sequence[Circle] | None
+) -> Floats:
     """For each sector of the front lens, its correlation with the back at each displacement."""
     half = HALF_BAND + REACH_ACROSS
     across, along = np.arange(-half, half) + 0.5, np.arange(-REACH_ALONG, RING + REACH_ALONG) + 0.5
     maps = _seen(layout, _on_ring(across[:, None], along), images[0].shape)
+    if rims:
+        maps = np.array(
+            [
+                _inside(*pair, images[0].shape, layout.aspect)
+                for pair in zip(maps, rims, strict=True)
+            ]
+        )
     total, counts = np.zeros((SECTORS, *(2 * _REACH + 1)), np.float32), np.zeros(SECTORS)
     for image in images:
         front, back = (_detail(image, *lens.reshape(2, 2 * half, -1)) for lens in maps)
@@ -146,8 +157,17 @@ def _likeness(layout: DualFisheye, images: Sequence[Floats]) -> Floats:
     return np.asarray(total / np.maximum(counts, 1)[:, None, None])
 
 
+def _inside(places: Floats, rim: Circle, shape: tuple[int, int], aspect: float) -> Floats:
+    """Places beyond a rim are drawn back within it, since two rims match whatever they enclose."""
+    size = np.array(shape[::-1])[:, None]
+    centre = [[rim.x], [rim.y]] * size - 0.5
+    reach = np.hypot(*((places - centre) / size * [[aspect], [1]]))
+    limit = 0.99 * rim.radius - 2 / shape[0]
+    return np.asarray(centre + (places - centre) * np.minimum(limit / reach, 1), np.float32)
+
+
 def _detail(image: Floats, columns: Floats, rows: Floats) -> Floats:
-    """The rim and the fall-off of light run along the ring, and would match each other."""
+    """The fall-off of light runs along the ring in both lenses, and would match itself."""
     ring = cv2.remap(image, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return np.asarray(ring - cv2.blur(ring, (SECTOR + 1, 1)))
 
