@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "shotcaller_web.jobs",
     "shotcaller_web.review",
     "shotcaller_web.webhooks",
+    "shotcaller_annotation",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

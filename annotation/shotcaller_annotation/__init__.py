@@ -1,0 +1,1 @@
+"""Crowd annotation: campaigns, their quality, preference studies, and accepted labels."""
