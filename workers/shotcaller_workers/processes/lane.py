@@ -44,10 +44,11 @@ class Lane:
 def main(name: str, *queues: str) -> None:
     threading.Thread(target=_die_with_the_supervisor, daemon=True).start()
     start_django()
-    if queues == ("prepare",):
+    prepares = queues == ("prepare",)
+    # Loaded now, so that the first job does not wait for it.
+    import_module(f"shotcaller_workers.stages.{'ingesting' if prepares else 'planning'}")
+    if prepares:
         os.nice(5)  # An edit comes before the previews of its footage.
-    else:
-        import_module("shotcaller_workers.stages.planning")  # So that the first job does not wait.
     lane = Lane(name, list(queues))
     if settings.REDIS_URL:
         from shotcaller_workers.processes.celery_app import consume
