@@ -4,6 +4,7 @@ Decoding sound returns to Python for every 20 ms of it, so threads that do it mo
 other. `multiprocessing` would run a library user's script again, unless it guards against that.
 """
 
+import os
 import pickle
 import subprocess
 import sys
@@ -19,7 +20,9 @@ def apart(function: Callable[..., R], *arguments: object) -> R:
     """`function` must be importable. An `InputError` in it is raised here."""
     call = pickle.dumps((function, arguments))
     command = [sys.executable, "-Pm", __name__]
-    result = pickle.loads(subprocess.check_output(command, input=call))
+    # Several of these run at once, and BLAS threads that wait by spinning would take their cores.
+    variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    result = pickle.loads(subprocess.check_output(command, input=call, env=variables))
     if isinstance(result, InputError):
         raise result
     return cast(R, result)
