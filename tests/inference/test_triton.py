@@ -2,8 +2,9 @@
 
 import multiprocessing
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import onnx
@@ -89,7 +90,8 @@ def frozen(processes):
         yield
     finally:
         for process in processes:
-            process.resume()
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
 @pytest.mark.parametrize("model", store.model_names())
@@ -132,6 +134,42 @@ def test_a_wrong_request_fails_once_and_names_its_cause(remote):
     assert not isinstance(failure.value, ModelUnavailableError)
     with pytest.raises(ModelError, match="no model named 'narrator'"):
         remote.describe("narrator")
+
+
+@pytest.mark.parametrize("mishap", ["stalls", "dies"])
+@pytest.mark.parametrize("own", [False, True])
+def test_answers_stay_right_when_a_models_process(mishap, own, small_triton, local, retrained):
+    remote = TritonBackend(Connection(small_triton.url))
+    requests = [noise(remote, SMALL, seed=seed) for seed in range(4)]
+    if own:
+        folder = retrained(SMALL, 1.1)
+        remote, local = remote.with_own_models(folder), local.with_own_models(folder)
+    remote.run(SMALL, requests[0])
+    processes = psutil.Process(small_triton.process.pid).children()
+    with ThreadPoolExecutor(1) as thread:
+        with frozen(processes):
+            answers = thread.map(lambda inputs: remote.run(SMALL, inputs), requests)
+            if mishap == "dies":
+                for process in processes:
+                    process.kill()
+            else:
+                time.sleep(1.5)  # Triton gives up on it after one second.
+        for found, inputs in zip(answers, requests, strict=True):
+            assert_same(found, local.run(SMALL, inputs))
+
+
+def test_the_answer_to_another_request_is_never_taken(remote, monkeypatch):
+    first, second = noise(remote, SMALL, seed=1), noise(remote, SMALL, seed=2)
+    real, answers = Client.infer, []
+
+    def one_behind(*arguments, **options):
+        answers.append(real(*arguments, **options))
+        return answers[0]
+
+    monkeypatch.setattr(Client, "infer", one_behind)
+    remote.run(SMALL, first)
+    with pytest.raises(ModelUnavailableError, match="broken answers"):
+        remote.run(SMALL, second)
 
 
 def test_a_run_carries_on_through_a_restart_with_its_state(small_triton, local):

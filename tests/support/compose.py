@@ -50,7 +50,7 @@ class Container(Service):
 
 
 class TritonContainer(Container):
-    _end = Triton._end
+    revives, _end = Triton.revives, Triton._end
 
 
 class Stack:
@@ -75,7 +75,7 @@ class Stack:
 
     def worker_problems(self):
         lines = (line for worker in self["worker"] for line in worker.log.splitlines())
-        return "".join(f"\n{line}" for line in lines if '"level": "INFO"' not in line)
+        return "".join(f"\n{line}" for line in lines if re.search('"(WARNING|ERROR)"', line))
 
     setup_url, sign_up = Server.setup_url, Server.sign_up
 

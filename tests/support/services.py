@@ -17,6 +17,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -62,12 +63,15 @@ class Service:
 
     user = None
     stop_signal = signal.SIGTERM
+    revives = False
+    """Whether it is started again when it ends by itself, as Compose does with its services."""
 
     def __init__(self, command=(), variables=None):
         # Not under pytest's own folder, which another user cannot enter.
         self.folder = Path(tempfile.mkdtemp(prefix=f"shotcaller-{type(self).__name__.lower()}-"))
         self.command, self.variables = list(command), variables or {}
         self.port, self.process = free_port(), None
+        self._changing = threading.RLock()
         atexit.register(self.close)
 
     def ready(self):
@@ -77,7 +81,8 @@ class Service:
         """Start it without waiting, so that several can come up side by side."""
         if self.running:
             return self
-        with (self.folder / "log").open("ab") as log:
+        with self._changing, (self.folder / "log").open("ab") as log:
+            self._ended = False
             self.process = subprocess.Popen(
                 [program(self.command[0]), *map(str, self.command[1:])],
                 env=os.environ | {"PATH": PATH} | self.variables,
@@ -88,11 +93,23 @@ class Service:
                 stderr=log,
                 process_group=0,
             )
+        if self.revives:
+            threading.Thread(target=self._revive, args=[self.process], daemon=True).start()
         return self
+
+    def _revive(self, process):
+        # It aborts or faults. A plain exit is a fault of set-up, which `start` should report.
+        if process.wait() < 0:
+            with self._changing:
+                if self.process is process and not self._ended:
+                    with suppress(ProcessLookupError):
+                        os.killpg(process.pid, signal.SIGKILL)
+                    self.launch()
 
     def start(self):
         def up():
-            assert self.running, f"{self.command[0]} ended:\n{self.log[-4000:]}"
+            crashed = self.revives and (self.process.poll() or 0) < 0
+            assert self.running or crashed, f"{self.command[0]} ended:\n{self.log[-4000:]}"
             return self.ready()
 
         self.launch()
@@ -128,6 +145,8 @@ class Service:
             return trial.connect_ex(("127.0.0.1", self.port)) == 0
 
     def _end(self, polite_signal):
+        with self._changing:
+            self._ended = True
         if not self.running:
             return
         family = psutil.Process(self.process.pid).children(recursive=True)
@@ -204,6 +223,9 @@ class Redis(Service):
 
 
 class Triton(Service):
+    # Its Python backend can abort the server when the machine stalls.
+    revives = True
+
     def __init__(self, repository=None, models=("*",), options=()):
         """With no `repository` it builds one. Naming the `models` that a test needs is quicker."""
         super().__init__()

@@ -26,6 +26,7 @@ FAULTS = (
     ("postgres", "stop"),
 )
 AWAY_SECONDS = 1
+STALL_SECONDS = 600
 OPTIONS = {"pilot": {"size": "160x90"}, "cut": {"synced": True}}
 
 
@@ -99,8 +100,11 @@ def run_in_upheaval(stack, token, footage, expected, jobs, faults):
     def states():
         return Counter(job["state"] for job in api.every("jobs/") if job["name"] in kinds)
 
-    def ended():
-        return (now := states())["succeeded"] + now["failed"]
+    def wait_for(count):
+        deadline = time.monotonic() + STALL_SECONDS
+        while (now := states())["succeeded"] + now["failed"] < count:
+            assert time.monotonic() < deadline, f"stalled at {now}{stack.worker_problems()}"
+            time.sleep(0.5)
 
     def order(names):
         for name in names:
@@ -119,10 +123,8 @@ def run_in_upheaval(stack, token, footage, expected, jobs, faults):
             victim.start()
             ordering.result()
             # The next fault overlaps the recovery from this one, but not from all before it.
-            behind = jobs * index // faults
-            wait_until(lambda behind=behind: ended() >= behind, "earlier jobs", every=0.5)
-    with suppress(AssertionError):
-        wait_until(lambda: ended() >= jobs, "the last jobs", seconds=600, every=0.5)
+            wait_for(jobs * index // faults)
+    wait_for(jobs)
     return _tally(api, kinds, expected, stack.folder / "video.mp4"), made
 
 

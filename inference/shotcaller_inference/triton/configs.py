@@ -10,6 +10,7 @@ from tritonclient.utils import np_to_triton_dtype
 
 from shotcaller_inference.backend import ModelInfo, Tensors
 from shotcaller_inference.store import ModelFile
+from shotcaller_inference.triton.seals import SEAL
 from shotcaller_inference.triton.signatures import signature
 
 LARGEST_BATCH = 64
@@ -30,6 +31,8 @@ def model_config(model: str, file: ModelFile, *, on_gpu: bool = False) -> ModelC
         for name, tensor in tensors.items():
             data_type = DataType.Value(f"TYPE_{np_to_triton_dtype(tensor.dtype)}")
             entries.add(name=name, data_type=data_type, dims=tensor.shape)
+    if not on_gpu:
+        config.output.add(name=SEAL, data_type=DataType.TYPE_UINT32, dims=[1])
     # On a CPU a batch is whatever queued during the last: waiting would cost more than it saves.
     config.dynamic_batching.max_queue_delay_microseconds = GPU_QUEUE_MICROSECONDS * on_gpu
     config.dynamic_batching.SetInParent()

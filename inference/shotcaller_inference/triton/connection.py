@@ -29,6 +29,10 @@ class NotLoadedError(ModelError):
     """Triton is up, and lacks that model or that version of it."""
 
 
+class BrokenModelError(ModelError):
+    """The model's process has died, or is out of step with the server. Triton does not mend it."""
+
+
 class Connection:
     def __init__(
         self, address: str, *, timeout_seconds: float = 120, patience_seconds: float = 60
@@ -51,6 +55,8 @@ class Connection:
                 # A server that is stopping drops its models before its socket.
                 if "unknown model" in cause and self._is_ready():
                     raise NotLoadedError(cause) from None
+                if "is not healthy" in cause:
+                    raise BrokenModelError(cause) from None
                 if "protocol is restricted" in cause:
                     raise ModelError(
                         f"Triton at {self.address} wants its key in SHOTCALLER_TRITON_KEY"

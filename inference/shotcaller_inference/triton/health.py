@@ -20,8 +20,8 @@ def check(address: str) -> dict[str, str]:
     versions = {}
     for model in store.model_names():
         outputs = backend.run(model, trial_inputs(backend.config(model)))
-        if not all(array.size and np.isfinite(array).all() for array in outputs.values()):
-            raise ModelError(f"Triton at {address}: {model} gives empty or broken tensors")
+        if not all(np.isfinite(array).all() for array in outputs.values()):
+            raise ModelError(f"Triton at {address}: {model} gives values that are not numbers")
         versions[model] = backend.describe(model).version
     return versions
 

@@ -12,6 +12,7 @@ from shotcaller_inference import settings
 from shotcaller_inference.backend import ModelInfo, Tensors
 from shotcaller_inference.graphs import open_graph
 from shotcaller_inference.store import ModelFile
+from shotcaller_inference.triton.seals import sealed
 from shotcaller_inference.wheels import PACKED_MODELS
 
 triton = import_module("triton_python_backend_utils")
@@ -39,8 +40,8 @@ class TritonPythonModel:
             failure = triton.TritonError(str(error), triton.TritonError.INVALID_ARG)
             return [triton.InferenceResponse(error=failure) for _ in requests]
         return [
-            triton.InferenceResponse([triton.Tensor(*named) for named in result.items()])
-            for result in results
+            triton.InferenceResponse([triton.Tensor(*named) for named in answer.items()])
+            for answer in map(sealed, batch, results)
         ]
 
     def _run(self, batch: list[dict[str, Any]]) -> list[Tensors]:
