@@ -8,6 +8,7 @@ import numpy as np
 from shotcaller.arrays import Bools, Floats, Ints
 from shotcaller.cache import cached
 from shotcaller.media.probe import Media
+from shotcaller.multicam import listening
 from shotcaller.multicam.attention import scores
 from shotcaller.multicam.attention.voice import MODEL as VOICE_MODEL
 from shotcaller.multicam.heads import observe
@@ -23,7 +24,8 @@ from shotcaller.progress import Progress
 from shotcaller.timeline.cast import SCREENS, Cast
 from shotcaller_inference.backend import Backend
 
-VERSION = 1
+REVISIONS = 2, listening.VERSION, observe.REVISION
+"""Raise the first when a change to the code changes a conversation."""
 STEPS_PER_MOMENT = STEP_RATE // observe.RATE_HZ
 AWAY_SECONDS = 6.0
 """A head that is lost for this long has left its camera's picture."""
@@ -70,7 +72,7 @@ def conversation_of(
         progress("Following the conversation", 1)
         return Conversation(speech, voiced, attention, _away(faces, online), loudest)
 
-    versions = model_versions(recording.cast, backend, online=online), observe.REVISION, VERSION
+    versions = model_versions(recording.cast, backend, online=online), REVISIONS
     return cached(Conversation, (recording.key, online, versions), compute)
 
 

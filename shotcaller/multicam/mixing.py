@@ -6,6 +6,7 @@ import numpy as np
 
 from shotcaller.arrays import Bools, Floats
 from shotcaller.cache import cached
+from shotcaller.multicam import listening
 from shotcaller.multicam.direct.slots import frames_at
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.speech.bleed import calibrate, own_sound
@@ -44,7 +45,7 @@ def mix_for(recording: Recording, voiced: Bools) -> Mix:
         talks = np.column_stack([talks, np.delete(voiced, heard, axis=1).any(axis=1)])
     if not microphones:
         return Mix()
-    key = recording.key, np.packbits(talks).tobytes().hex(), VERSION
+    key = recording.key, np.packbits(talks).tobytes().hex(), listening.VERSION, VERSION
     faders = cached(Faders, key, lambda: _faders(recording, microphones, talks))
     tracks = [
         track
