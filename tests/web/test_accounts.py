@@ -10,7 +10,7 @@ from shotcaller_web import rate_limits
 from shotcaller_web.accounts.models import Invitation, Membership, Role, Token, User
 from shotcaller_web.accounts.people import accept_invitation, invite, reset_password, setup_path
 from tests.support.studio import PASSWORD, make_member, make_project
-from tests.web.furniture import API, by_session, by_token, refusal
+from tests.web.furniture import API, by_session, by_token, plan_of, refusal
 
 ACCOUNT = {"email": "Ben@Example.com", "name": "Ben", "password": PASSWORD}
 
@@ -203,3 +203,10 @@ def test_the_operator_resets_a_password_which_ends_sessions_and_lock_outs(owner)
     reset_password(email, lambda: "another long one")
     assert session.get(f"{API}/me/").status_code == 401
     assert sign_in(email, "another long one").status_code == 201
+
+
+def test_a_page_can_send_a_plan_with_its_csrf_token(owner, footage):
+    client = by_session(owner, enforce_csrf_checks=True)
+    client.cookies["csrftoken"] = token = "t" * 32
+    edit = {"project": footage.project_id, "name": "Mine", "plan": plan_of(footage)}
+    assert client.post(f"{API}/edits/", edit, headers={"X-CSRFToken": token}).status_code == 201
