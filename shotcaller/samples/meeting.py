@@ -38,9 +38,9 @@ CAMERAS = {"ana": (0, -1.3), "ben": (1, 2.52), "cleo": (2, -0.44), "wide": (None
 def write_meeting(folder: Path, progress: Progress) -> list[Path]:
     random = np.random.default_rng(3)
     voices = np.zeros((len(GUESTS), SECONDS * SAMPLE_RATE), np.float32)
-    for guest, start, end in TURNS:
-        words = babble(end - start, PITCHES_HZ[guest], random)
-        voices[guest, round(start * SAMPLE_RATE) :][: len(words)] = words
+    for talker, start, end in TURNS:
+        words = babble(end - start, PITCHES_HZ[talker], random)
+        voices[talker, round(start * SAMPLE_RATE) :][: len(words)] = words
     channels = [
         heard(list(voices), np.where(np.arange(len(GUESTS)) == guest, 0, -12).tolist(), random)
         * 10 ** (gain_db / 20)

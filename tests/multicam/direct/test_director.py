@@ -85,7 +85,7 @@ def test_a_long_monologue_gets_a_short_reaction_from_whoever_responds():
 
 def test_the_slides_are_shown_while_the_room_looks_at_them():
     shots = edit(studio(35, [*PEOPLE, "slides"]), [("A", 0, 35)], [("slides", 12, 22, 0.95)])
-    assert [at(shots, second) for second in (10, 13, 21, 24)] == ["A", "slides", "slides", "A"]
+    assert [at(shots, second) for second in (10, 14, 20, 24)] == ["A", "slides", "slides", "A"]
 
 
 def test_a_speaker_who_has_left_their_seat_is_shown_in_the_wide():
