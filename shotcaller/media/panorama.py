@@ -144,7 +144,7 @@ def _is_dual_fisheye(media: Media, samples: list[Floats], layout: Projection) ->
         reason = "part" if layout == "side-by-side" else "seam" if side_by_side else "sideways"
         raise refusal(media, reason)
     # Software that writes fisheye pictures may fill the corners, and then the edges nearly join.
-    poleless = min(max(_pole_variation(sample)) for sample in samples) > 0.35
+    poleless = min(max(_pole_variation(sample)) for sample in samples) > 0.1
     doubtful = side_by_side and poleless and all(map(_breaks_in_the_middle, samples))
     return doubtful and _calibration(media.path, stamp(media.path)).is_sound
 
@@ -192,7 +192,7 @@ def _seam_mismatch(image: Floats) -> float:
 def _breaks_in_the_middle(image: Floats) -> bool:
     middle = image.shape[1] // 2
     steps = np.abs(np.diff(image[:, middle - 8 : middle + 8])).mean(axis=0)
-    return bool(steps[7] > 1.5 * np.median(steps))
+    return bool(steps[7] > 1.7 * np.median(steps))
 
 
 def _seam_tells(image: Floats) -> bool:

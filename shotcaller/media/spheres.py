@@ -23,12 +23,18 @@ from shotcaller.timeline.lenses import Lenses
 from shotcaller.timeline.plan import Projection
 
 
-def layout_of(media: Media, projection: Projection, lenses: Lenses | None = None) -> Layout:
-    picture = media.picture
+def check_projection(media: Media, projection: Projection) -> None:
+    """Whether the file can hold such a sphere at all. It is not read."""
     if projection == "gopro-max" and not is_gopro_max(media):
         raise InputError(f"{media.path}: does not hold the two video tracks of a GoPro MAX")
     if projection in FACES:
         check_size(media)
+
+
+def layout_of(media: Media, projection: Projection, lenses: Lenses | None = None) -> Layout:
+    check_projection(media, projection)
+    picture = media.picture
+    if projection in FACES:
         return cube_of(picture, projection)
     if projection == "dual-fisheye":
         return DualFisheye(lenses or lenses_of(media), picture.height, picture.aspect)

@@ -18,7 +18,7 @@ from shotcaller.media.panorama import lenses_of, recognise_panorama
 from shotcaller.media.probe import Media, probe
 from shotcaller.media.projections.layout import Layout
 from shotcaller.media.sound_field import tracks_of
-from shotcaller.media.spheres import Panorama, PanoramaReader, layout_of
+from shotcaller.media.spheres import Panorama, PanoramaReader, check_projection, layout_of
 from shotcaller.piloting.chapters import in_order
 from shotcaller.rendering.video import footage_of
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
@@ -95,7 +95,7 @@ def open_recording(
         stem = clip.path.stem.encode(errors="replace").decode()[:200]
         name = f"{stem}-{number}" if stem in footage else stem
         found = layouts.get(projection or "") or recognise_panorama(clip, trust_shape=trust_shape)
-        layout_of(clip, found)  # A projection that the file cannot have is refused at once.
+        check_projection(clip, found)
         if start / rate + clip.duration > LONGEST_RECORDING_SECONDS:
             raise InputError(f"{clip.path}: takes the recording past the limit of 24 hours")
         sources.append(

@@ -11,14 +11,13 @@ from shotcaller.media.colour import Colour, Converter
 from shotcaller.media.frames import FrameReader
 from shotcaller.media.panorama import recognise_panorama
 from shotcaller.media.probe import Media
-from shotcaller.media.projections.layout import Layout
-from shotcaller.media.spheres import PanoramaReader, layout_of
+from shotcaller.media.spheres import PanoramaReader, check_projection, layout_of
 from shotcaller.media.warp import INTERPOLATIONS
 from shotcaller.overlap import ahead, mapped
 from shotcaller.rendering.fit import check_fit
 from shotcaller.rendering.panes import Layer, compose
 from shotcaller.timeline.keyframes import crop_path, view_path
-from shotcaller.timeline.plan import Pane, Plan, Shot
+from shotcaller.timeline.plan import Pane, Plan, Projection, Shot
 from shotcaller_inference.settings import core_count
 
 # An idle decoder holds a dozen frames, so beyond this many pixels the least recent one is closed.
@@ -33,14 +32,15 @@ class Programme:
         check_fit(plan, footage)
         self._plan, self._footage = plan, footage
         self._sources = {source.id: source for source in plan.sources}
-        self._layouts: dict[str, Layout] = {}
+        self._projections: dict[str, Projection] = {}
         screen_time: Counter[str] = Counter()
         for shot in plan.shots:
             for pane in shot.all_panes:
-                if pane.view and pane.source not in self._layouts:
+                if pane.view and pane.source not in self._projections:
                     source, media = self._sources[pane.source], footage[pane.source]
                     projection = source.projection or recognise_panorama(media, trust_shape=True)
-                    self._layouts[source.id] = layout_of(media, projection, source.lenses)
+                    check_projection(media, projection)
+                    self._projections[source.id] = projection
                 screen_time[pane.source] += shot.end - shot.start
         colours = {name: footage[name].picture.colour for name in screen_time}
         self.colour: Colour = colours[screen_time.most_common(1)[0][0]].for_delivery()
@@ -86,8 +86,10 @@ class Programme:
                 readers.pop(name).close()
 
     def _reader(self, name: str) -> Reader:
-        media, layout = self._footage[name], self._layouts.get(name)
-        return PanoramaReader(media, layout) if layout else FrameReader(media)
+        media = self._footage[name]
+        if projection := self._projections.get(name):
+            return PanoramaReader(media, layout_of(media, projection, self._sources[name].lenses))
+        return FrameReader(media)
 
     def _pane(self, pane: Pane, frames: range, reader: Reader) -> Iterator[Layer]:
         views = view_path(pane.view, frames.start, frames.stop) if pane.view else None

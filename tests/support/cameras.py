@@ -47,7 +47,7 @@ def views_of(clip, views, size="160x120", pixel_format="rgb24", **options):
 
 
 def psnr(first, second):
-    return cv2.PSNR(np.ascontiguousarray(first), np.ascontiguousarray(second))
+    return cv2.PSNR(first.ravel(), second.ravel())
 
 
 def box(name, *contents):

@@ -52,6 +52,8 @@ def test_a_360_edit_has_a_path_and_its_timeline_names_the_video_as_it_is_saved(a
     plan = plan_of(sphere) | {"shots": [{"source": "s0", "start": 0, "end": 5, "view": VIEW}]}
     downloads = imported(api, project, plan).json()["latest"]["downloads"]
     assert api.get(downloads["csv"]).text.startswith("frame,time,yaw")
+    for suffix in ("mlt", "kdenlive"):
+        assert ">/footage/sphere.mp4<" in api.get(downloads[suffix]).text
     assert "file:///footage/Mine%20v1.mp4" in api.get(downloads["otio"]).text
     assert api.get(f"{API}/edits/{edit.id}/plan.csv").status_code == 400
 

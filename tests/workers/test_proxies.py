@@ -13,10 +13,10 @@ from tests.support.numbered import numbers_in, numbers_of, write_numbered
 from tests.support.programs import ffmpeg, pictures, samples, streams, write_pictures
 
 
-def proxy_of(path, report=lambda share: None, panorama=False):
+def proxy_of(path, report=lambda share: None):
     media = probe(path)
     target = path.with_name("proxy.mp4" if media.video else "proxy.m4a")
-    write_proxy(media, target, report, panorama=panorama)
+    write_proxy(media, target, report)
     return target
 
 
@@ -141,7 +141,7 @@ def test_ffmpeg_itself_refuses_a_playlist(tmp_path):
     write_numbered(tmp_path / "other.mp4", range(5))
     media.path.write_text("ffconcat version 1.0\nfile other.mp4\n")
     with pytest.raises(InputError, match=r"^upload\.mp4: FFmpeg could not make a preview"):
-        write_proxy(media, tmp_path / "proxy.mp4", print, panorama=False)
+        write_proxy(media, tmp_path / "proxy.mp4", print)
 
 
 def test_a_full_disk_is_not_blamed_on_the_footage(tmp_path):

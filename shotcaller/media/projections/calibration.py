@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from shotcaller.arrays import Floats, Ints
+from shotcaller.arrays import Floats, Ints, Pixels
 from shotcaller.media.projections.fisheye import DualFisheye
 from shotcaller.timeline.lenses import Circle, Lenses
 
@@ -63,7 +63,7 @@ def _circle(lit: Floats, half: int) -> Circle | None:
     outward = np.stack([np.cos(angles), np.sin(angles)], -1)
     points = centre + outward[:, None] * radii[:, None]
     maps = (points - 0.5).astype(np.float32)
-    rays = cv2.remap(lit, maps, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    rays = cv2.remap(lit, maps, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     inside = (np.abs(points - [centre[0], height / 2]) < [nominal, height / 2]).all(-1)
     if np.median(rays[inside[:, -1], -1]) > math.sqrt(48):
         return None
@@ -93,7 +93,7 @@ def calibrate(images: Sequence[Floats], aspect: float) -> Calibration:
     radius = min(max(aspect / 4, 0.1), 1)
     circles = find_circles(images, aspect)
     front, back = circles or (Circle(x=x, y=0.5, radius=radius) for x in (0.75, 0.25))
-    details = [cv2.GaussianBlur(image, (0, 0), len(image) / 1000) for image in images]
+    details: list[Pixels] = [cv2.GaussianBlur(image, (0, 0), len(image) / 1000) for image in images]
 
     def fitted(lenses: Lenses) -> tuple[float, Lenses]:
         layout = DualFisheye(lenses, len(images[0]), aspect)
@@ -160,7 +160,7 @@ def _likeness(
 def _inside(places: Floats, rim: Circle, shape: tuple[int, int], aspect: float) -> Floats:
     """Places beyond a rim are drawn back within it, since two rims match whatever they enclose."""
     size = np.array(shape[::-1])[:, None]
-    centre = [[rim.x], [rim.y]] * size - 0.5
+    centre = np.array([[rim.x], [rim.y]]) * size - 0.5
     reach = np.hypot(*((places - centre) / size * [[aspect], [1]]))
     limit = 0.99 * rim.radius - 2 / shape[0]
     return np.asarray(centre + (places - centre) * np.minimum(limit / reach, 1), np.float32)

@@ -10,7 +10,7 @@ import numpy as np
 from shotcaller.arrays import Floats, Pixels
 from shotcaller.geometry import sphere
 from shotcaller.geometry.directions import fisheye_map
-from shotcaller.media.projections.layout import LookedUp, Lookup
+from shotcaller.media.projections.layout import LookedUp, Lookup, Overlap
 from shotcaller.timeline.lenses import Lenses
 
 WIDEST_BLEND_DEGREES = 2.0
@@ -36,8 +36,10 @@ class DualFisheye(LookedUp):
         blend = math.radians(min(max((self.lenses.fov - 180) / 4, 0.1), WIDEST_BLEND_DEGREES))
         np.abs(rise, out=rise)
         shared = np.flatnonzero(rise < blend)
+        if not len(shared):
+            return Lookup(places)
         second, _ = self.places(directions[:, shared], shape, shift, further=True)
-        return Lookup(places, shared, second, 0.5 - rise[shared] / (2 * blend))
+        return Lookup(places, Overlap(shared, second, 0.5 - rise[shared] / (2 * blend)))
 
     def places(
         self, directions: Floats, shape: tuple[int, int], shift: float, *, further: bool = False

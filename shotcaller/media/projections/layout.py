@@ -18,7 +18,7 @@ from shotcaller.media.warp import CHROMA_SHIFT, INTERPOLATIONS, STRIP_PIXELS, bl
 Tracks = Sequence[Sequence[Pixels]]
 """One frame of a file: the Y, U and V of each video track."""
 
-SHARED_ROW = 512
+FOLDED_ROW = 512
 COARSE_WIDTH = 480
 
 
@@ -47,32 +47,39 @@ class Layout(ABC):
 
 
 @dataclass(frozen=True)
+class Overlap:
+    """The directions that a second lens sees too: their indices, places and weights."""
+
+    indices: Ints
+    places: Floats
+    weights: Floats
+
+    def blend(self, sheet: Pixels, target: Pixels, flag: int) -> None:
+        columns, rows = self._maps
+        second = cv2.remap(sheet, columns, rows, flag, None, cv2.BORDER_REPLICATE).ravel()
+        where = np.divmod(self.indices, target.shape[1])
+        first = target[where].astype(np.float32)
+        target[where] = first + self.weights * (second[: len(first)] - first) + 0.5
+
+    @cached_property
+    def _maps(self) -> Floats:
+        """Folded into rows, since OpenCV takes none longer than 32,767."""
+        spare = -len(self.indices) % FOLDED_ROW
+        return np.pad(self.places, ((0, 0), (0, spare))).reshape(2, -1, FOLDED_ROW)
+
+
+@dataclass(frozen=True)
 class Lookup:
-    """Where some directions lie on a sheet. Those that two lenses share have a second place."""
+    """The columns and rows at which some directions lie on a sheet."""
 
     places: Floats
-    shared: Ints | None = None
-    second_places: Floats | None = None
-    second_weights: Floats | None = None
+    overlap: Overlap | None = None
 
     def fill(self, sheet: Pixels, target: Pixels, flag: int) -> None:
         columns, rows = self.places.reshape(2, *target.shape)
         cv2.remap(sheet, columns, rows, flag, target, cv2.BORDER_REPLICATE)
-        if self.shared is not None and len(self.shared):
-            columns, rows = self._second_maps
-            second = cv2.remap(sheet, columns, rows, flag, None, cv2.BORDER_REPLICATE)
-            where = np.divmod(self.shared, target.shape[1])
-            first = target[where].astype(np.float32)
-            target[where] = (
-                first + self.second_weights * (second.ravel()[: len(first)] - first) + 0.5
-            )
-
-    @cached_property
-    def _second_maps(self) -> Floats:
-        """Folded into rows, since OpenCV takes none longer than 32,767."""
-        assert self.second_places is not None
-        spare = -self.second_places.shape[1] % SHARED_ROW
-        return np.pad(self.second_places, ((0, 0), (0, spare))).reshape(2, -1, SHARED_ROW)
+        if self.overlap:
+            self.overlap.blend(sheet, target, flag)
 
 
 class LookedUp(Layout):

@@ -32,8 +32,9 @@ class PlanFile(View):
     def get(
         self, request: Request, id: UUID, suffix: str, number: int | None = None
     ) -> HttpResponse:
-        """The plan as JSON, EDL, Final Cut 7 XML, FCPXML or OTIO, or a 360° edit's path as CSV.
+        """The plan as JSON, EDL, Final Cut 7 XML, FCPXML or OTIO.
 
+        A 360° edit's path comes as CSV, or as keyframes for Shotcut (`mlt`) and Kdenlive.
         An EDL holds 999 events, so a longer one comes as a ZIP of its parts.
         """
         if suffix not in FORMATS:

@@ -26,6 +26,8 @@ CONTENT_TYPES = {
     "xml": "application/xml",
     "fcpxml": "application/xml",
     "otio": "application/vnd.pixar.opentimelineio+json",
+    "mlt": "application/xml",
+    "kdenlive": "application/xml",
     "csv": "text/csv; charset=utf-8",
     "zip": "application/zip",
 }
@@ -109,7 +111,8 @@ class Download:
 
 
 def formats_of(version: Version) -> list[str]:
-    return [suffix for suffix in FORMATS if suffix != "csv" or version.has_path]
+    offered = {"csv": version.has_path, "mlt": version.has_mlt, "kdenlive": version.has_mlt}
+    return [suffix for suffix in FORMATS if offered.get(suffix, True)]
 
 
 def prepare_downloads(version: Version) -> None:

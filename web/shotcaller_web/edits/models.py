@@ -37,6 +37,9 @@ class Version(TeamRow):
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     has_path = models.BooleanField(help_text="It has 360° views, and so a camera path.")
+    has_mlt = models.BooleanField(
+        default=False, help_text="Shotcut and Kdenlive can follow its path."
+    )
     overview = models.CharField(max_length=500, blank=True, help_text="A storage key.")
     video = models.CharField(max_length=500, blank=True, help_text="A storage key.")
     video_bytes = models.BigIntegerField(default=0)

@@ -5,6 +5,7 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 
+from shotcaller.exporting.mlt import why_no_mlt
 from shotcaller.timeline.plan import Plan
 from shotcaller.timeline.plan_file import plan_json
 from shotcaller_web.edits.models import Edit, Version
@@ -53,6 +54,7 @@ def add_version(
         width=plan.size[0],
         height=plan.size[1],
         has_path=any(shot.view for shot in plan.shots),
+        has_mlt=why_no_mlt(plan) is None,
     )
     edit.save(update_fields=["latest"])
     edit.footage.add(*footage.values())

@@ -14,7 +14,7 @@ from shotcaller.multicam.setup.proposal import Part, Proposal
 from shotcaller.multicam.setup.room import MOST_FILES, Room, Timing
 from shotcaller.timeline.fields import Fov, Name, Record, Share
 from shotcaller.timeline.pins import Pin, as_pins
-from shotcaller.timeline.plan import ShotSeconds, Style
+from shotcaller.timeline.plan import Level, ShotSeconds, SphereProjection, Style
 from shotcaller.timeline.rates import HIGHEST_RATE
 from shotcaller.verbs.arguments import as_size
 from shotcaller.verbs.corrections import Correction
@@ -50,7 +50,9 @@ class EditingOptions(Options):
 class PilotOptions(EditingOptions):
     online: bool = False
     fov: Fov | None = None
-    projection: Literal["equirectangular", "top-bottom", "side-by-side"] | None = None
+    projection: SphereProjection | None = None
+    level: Level | None = None
+    """The degrees by which the camera was pitched up, and rolled clockwise."""
 
     def as_style(self) -> Style:
         return Style(online=self.online, fov=self.fov)
@@ -132,4 +134,5 @@ OPTIONS: dict[str, type[Options]] = {
     "replan": ReplanOptions,
     "correct": Change,
     "render": Options,
+    "campaign": Options,
 }

@@ -2,10 +2,13 @@
 
 import hashlib
 from pathlib import Path
+from typing import cast
 
 from shotcaller.errors import InputError
 from shotcaller.media.panorama import recognise_panorama
 from shotcaller.media.probe import Media, probe
+from shotcaller.media.unstitched import UnstitchedError
+from shotcaller.timeline.plan import Projection
 from shotcaller_web.files.storage import store
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.probes import media_of
@@ -14,7 +17,12 @@ from shotcaller_web.jobs.models import Task
 from shotcaller_workers.drafts import publish_file, store_draft
 from shotcaller_workers.outcomes import Next, Outcome
 from shotcaller_workers.stages import costs
-from shotcaller_workers.stages.proxies import FILMSTRIP_FRAMES, write_filmstrip, write_proxy
+from shotcaller_workers.stages.proxies import (
+    FILMSTRIP_FRAMES,
+    needs_unrolling,
+    write_filmstrip,
+    write_proxy,
+)
 from shotcaller_workers.work import Work
 
 HASHED_BYTES_A_SECOND = 10**9
@@ -33,7 +41,7 @@ def check(work: Work) -> Outcome:
         [Next("checksum", Task.Queue.PREPARE, "Taking the checksum", hashing, urgent=True)],
         [Next("proxy", Task.Queue.PREPARE, "Making the preview", transcoding)],
     ]
-    if media.video:
+    if media.video and not needs_unrolling(media, cast(Projection, projection)):
         steps[0].insert(0, Next("filmstrip", Task.Queue.QUICK, "Making the filmstrip", 0.5))
     return Outcome(publish=lambda: accept_footage(footage, media, projection), then=steps)
 
@@ -63,7 +71,7 @@ def proxy(work: Work) -> Outcome:
     ((footage, path),) = work.paths.items()
     media = media_of(footage, path)
     file = work.scratch / ("proxy.mp4" if media.video else "proxy.m4a")
-    write_proxy(media, file, work.report, panorama=footage.projection != "flat")
+    write_proxy(media, file, work.report, cast(Projection, footage.projection or "flat"))
     if not media.video or (footage.filmstrip and media.duration >= LONG_SECONDS):
         return _previews(work, footage, proxy=file)
     write_filmstrip(probe(file), work.scratch / FILMSTRIP)
@@ -87,10 +95,12 @@ def _previews(work: Work, footage: Footage, **files: Path) -> Outcome:
 
 
 def _projection(media: Media) -> str:
-    """Whatever the pilot would refuse is flat here. A pilot job on it gives the reason."""
+    """A sphere that cannot be stitched fails. Whatever else the pilot would refuse is flat."""
     if media.video is None:
         return ""
     try:
         return recognise_panorama(media)
+    except UnstitchedError:
+        raise
     except InputError:
         return "flat"

@@ -73,4 +73,5 @@ def _recording(work: Work) -> Recording:
     # What was recognised on arrival is not looked for again in every piece.
     found = {footage.projection for footage in work.footage}
     known = found.pop() if len(found) == 1 and found.isdisjoint({"flat", ""}) else None
-    return open_recording([*work.paths.values()], work.options(PilotOptions).projection or known)
+    chosen = work.options(PilotOptions)
+    return open_recording([*work.paths.values()], chosen.projection or known, chosen.level)

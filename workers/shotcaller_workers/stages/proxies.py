@@ -4,9 +4,12 @@ import errno
 import logging
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from io import TextIOWrapper
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, STDOUT, Popen
+from subprocess import PIPE, STDOUT, Popen
 from typing import Any
 
 import ffmpeg
@@ -15,6 +18,9 @@ from shotcaller.errors import InputError
 from shotcaller.media.colour import BT709, HLG, PQ
 from shotcaller.media.containers import CONTAINERS
 from shotcaller.media.probe import Media, Picture
+from shotcaller.media.projections.layout import Layout
+from shotcaller.media.spheres import PanoramaReader, layout_of
+from shotcaller.timeline.plan import Projection
 from shotcaller.timeline.rates import frame_at
 
 FLAT_PIXELS = 960 * 540
@@ -29,24 +35,58 @@ logger = logging.getLogger(__name__)
 
 
 def write_proxy(
-    media: Media, target: Path, report: Callable[[float], None], *, panorama: bool
+    media: Media, target: Path, report: Callable[[float], None], projection: Projection = "flat"
 ) -> None:
-    """Frame N of it is the frame that the renderer takes for N, and its sound starts with it."""
-    pixels = PANORAMA_PIXELS if panorama else FLAT_PIXELS
+    """Frame N of it is the frame that the renderer takes for N, and its sound starts with it.
+
+    A sphere of any projection becomes the 2:1 equirectangular picture that a player shows.
+    """
+    pixels = FLAT_PIXELS if projection == "flat" else PANORAMA_PIXELS
     # Decoding is most of the cost, and block edges do not show at half the size or less.
     large = media.video and media.video.width * media.video.height >= 4 * pixels
     source = _input(media, skip_loop_filter="all" if large else "default")
     streams: list[Stream] = []
+    piped: Iterable[bytes] = ()
     options: dict[str, object] = {"movflags": "+faststart", "map_metadata": -1, "map_chapters": -1}
     if picture := media.video:
         timed = _on_the_clock(source[str(picture.stream)], media)
-        streams.append(_for_a_browser(timed, picture, _fitted(picture, pixels)))
+        layout = None if projection == "flat" else layout_of(media, projection)
+        size = _panorama_size(layout) if layout else _fitted(picture, pixels)
+        if layout and needs_unrolling(media, projection):
+            depth = "yuv420p10le" if picture.deep else "yuv420p"
+            raw = {"s": f"{size[0]}x{size[1]}", "pix_fmt": depth, "framerate": str(picture.rate)}
+            timed = ffmpeg.input("pipe:", f="rawvideo", **raw)
+            piped = _unrolled(media, layout, size[0])
+        streams.append(_for_a_browser(timed, picture, size))
         options |= _picture_options(picture)
     if media.sounds:
         streams.append(_sound(source, media))
         options |= {"c:a": "aac", "b:a": "96k", "aac_coder": "fast"}
     command = ffmpeg.output(*streams, f"file:{target}", **options).global_args("-copyts")
-    _run(command, media, target, report)
+    _run(command, media, target, report, piped)
+
+
+def needs_unrolling(media: Media, projection: Projection) -> bool:
+    """Whether the stored picture differs from what a player shows by more than its shape."""
+    if projection == "equirectangular":
+        return any(media.picture.pose)
+    return projection != "flat"
+
+
+def _panorama_size(layout: Layout) -> tuple[int, int]:
+    height = max(
+        2 * round(min(math.sqrt(PANORAMA_PIXELS / 2) / 2, 90 * layout.pixels_per_degree)), 2
+    )
+    return 2 * height, height
+
+
+def _unrolled(media: Media, layout: Layout, width: int) -> Iterator[bytes]:
+    rate = media.picture.rate
+    with PanoramaReader(media, layout) as reader:
+        for frame in range(max(frame_at(media.duration, rate), 1)):
+            panorama = reader.at(float(frame / rate))
+            for plane, plane_width in enumerate((width, width // 2, width // 2)):
+                yield panorama.unrolled(plane, plane_width).tobytes()
 
 
 def write_filmstrip(media: Media, target: Path, *, keyframes_only: bool = False) -> None:
@@ -132,7 +172,7 @@ def _sound(source: Stream, media: Media) -> Stream:
     stream = source[str(first.stream)].filter("asetpts", f"PTS-({media.start_seconds:f})/TB")
     if first.channels > 2:
         # A recorder's tracks have no layout to mix down by. Of a sound field, the first is all.
-        heard = 1 if media.video and first.channels == 4 else first.channels
+        heard = 1 if media.video and (first.channels == 4 or first.ambisonic) else first.channels
         stream = stream.filter("pan", "mono|c0<" + "+".join(f"c{n}" for n in range(heard)))
     steady = {"async": 1, "first_pts": 0, "min_hard_comp": 0.02}
     return stream.filter("aresample", 48_000, **steady).filter("atrim", end=media.duration)
@@ -144,13 +184,23 @@ def _fitted(picture: Picture, pixels: int) -> tuple[int, int]:
     return max(2 * round(height * picture.aspect / 2), 2), max(2 * round(height / 2), 2)
 
 
-def _run(command: Stream, media: Media, target: Path, report: Callable[[float], None]) -> None:
+def _run(
+    command: Stream,
+    media: Media,
+    target: Path,
+    report: Callable[[float], None],
+    piped: Iterable[bytes] = (),
+) -> None:
     quiet = ("-nostdin", "-loglevel", "error", "-progress", "pipe:1", "-stats_period", "0.25")
     arguments = command.global_args(*quiet).overwrite_output().compile()
     complaint, full = "", False
-    with Popen(
-        arguments, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, text=True, errors="replace"
-    ) as process:
+    with (
+        Popen(
+            arguments, stdin=PIPE, stdout=PIPE, stderr=STDOUT, text=True, errors="replace"
+        ) as process,
+        ThreadPoolExecutor(1) as feeder,
+    ):
+        fed = feeder.submit(_feed, process, piped)
         try:
             for line in process.stdout or ():
                 name, is_progress, value = line.strip().partition("=")
@@ -162,8 +212,16 @@ def _run(command: Stream, media: Media, target: Path, report: Callable[[float], 
         except BaseException:
             process.kill()
             raise
+    fed.result()
     if full:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     if process.returncode or not target.exists():
         logger.warning(f"FFmpeg ended with status {process.returncode}: {complaint}")
         raise InputError(f"{media.path.name}: FFmpeg could not make a preview; it may be damaged")
+
+
+def _feed(process: "Popen[str]", piped: Iterable[bytes]) -> None:
+    """If FFmpeg stops reading, its status says why."""
+    assert isinstance(process.stdin, TextIOWrapper)
+    with suppress(BrokenPipeError), process.stdin:
+        process.stdin.buffer.writelines(piped)

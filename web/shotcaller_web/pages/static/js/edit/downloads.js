@@ -13,6 +13,8 @@ const FORMATS = {
   fcpxml: ["FCPXML", "Final Cut Pro, DaVinci Resolve"],
   edl: ["CMX 3600 EDL", "Avid, and nearly any other editor"],
   otio: ["OpenTimelineIO", "Pipelines, DaVinci Resolve"],
+  mlt: ["Shotcut project", "The 360° footage, with the path as keyframes"],
+  kdenlive: ["Kdenlive project", "The 360° footage, with the path as keyframes"],
   csv: ["Camera path", "Yaw, pitch and zoom for each frame"],
   json: ["Plan", "The whole edit, as Shotcaller keeps it"],
 };

@@ -13,7 +13,10 @@ import { castOf, optionsOf } from "./cast.js";
 import { WhoIsWho } from "./who-is-who.js";
 
 const FIELDS_OF_VIEW = [["", "Zoom to suit the subject"], [65, "Tight, 65°"], [90, "Normal, 90°"], [110, "Wide, 110°"]];
-const PROJECTIONS = [["", "As the file says"], ["equirectangular", "Equirectangular"], ["top-bottom", "Stereo, top and bottom"], ["side-by-side", "Stereo, side by side"]];
+const PROJECTIONS = [
+  ["", "As the file says"], ["equirectangular", "Equirectangular"], ["top-bottom", "Stereo, top and bottom"], ["side-by-side", "Stereo, side by side"],
+  ["cubemap", "Cube map"], ["eac", "Equi-angular cube map"], ["dual-fisheye", "Dual fisheye"],
+];
 const DIRECTORS = {
   pilot: { icon: "sphere", hint: "An ordinary video that follows the action.", shape: "16:9" },
   cut: { icon: "cameras", hint: "One edit of a conversation, synced and mixed.", shape: "" },
@@ -23,20 +26,27 @@ const numberOrNull = (text) => (text ? Number(text) : null);
 
 function optionsFor(choices, cast) {
   const shared = { size: sizeOf(choices), render: choices.render };
-  if (choices.kind === "pilot") return { ...shared, fov: numberOrNull(choices.fov), projection: choices.projection || null };
+  const level = choices.pitch || choices.roll ? [Number(choices.pitch || 0), Number(choices.roll || 0)] : null;
+  if (choices.kind === "pilot") return { ...shared, level, fov: numberOrNull(choices.fov), projection: choices.projection || null };
   const pace = { shortest_shot: numberOrNull(choices.shortest), longest_shot: numberOrNull(choices.longest) };
   return { ...shared, ...optionsOf(cast), ...pace, style: choices.style, synced: choices.synced, heads: choices.heads };
 }
 
 function MoreOptions({ choices, change }) {
   const bound = (name, property = "value") => ({ [property]: choices[name] ?? "", onChange: (value) => change({ [name]: value }) });
+  const degrees = (most) => ({ type: "number", min: -most, max: most, step: "any", placeholder: "0" });
   const seconds = { type: "number", min: 0.2, max: 600, step: "any", placeholder: "As the style has it" };
   return html`
     <details class="more">
       <summary>More options</summary>
       <div class="stack">
         ${choices.kind === "pilot"
-          ? html`<div class="fields"><${SelectField} label="Projection" options=${PROJECTIONS} ...${bound("projection")} /></div>`
+          ? html`
+            <div class="fields">
+              <${SelectField} label="Projection" options=${PROJECTIONS} ...${bound("projection")} />
+              <${Field} label="Camera tilted up (°)" ...${degrees(90)} ...${bound("pitch")} />
+              <${Field} label="Camera rolled clockwise (°)" ...${degrees(180)} ...${bound("roll")} />
+            </div>`
           : html`
             <div class="fields">
               <${Field} label="Shortest shot (s)" ...${seconds} ...${bound("shortest")} />
