@@ -33,6 +33,8 @@ def test_a_360_clip_becomes_an_upright_video(tabs, owner, team, tmp_path):
     button(page, "Make an edit from 1 file").click()
     expect(page.get_by_role("radio", name="360° pilot")).to_be_checked()
     page.get_by_role("radio", name="9:16").check()
+    page.get_by_text("More options").click()
+    page.get_by_label("Camera rolled clockwise").fill("2")
     page.get_by_label("Resolution").select_option("360")
     button(page, "Start the edit").click()
 
@@ -47,9 +49,11 @@ def test_a_360_clip_becomes_an_upright_video(tabs, owner, team, tmp_path):
     expect(section(page, "Overview").get_by_role("img")).to_have_js_property("naturalWidth", 1600)
     links = section(page, "Downloads").get_by_role("link").all()
     files = {path.suffix: path for path in (download(page, link, tmp_path) for link in links)}
-    assert set(files) == {".mp4", ".xml", ".fcpxml", ".edl", ".otio", ".csv", ".json"}
+    timelines = {".xml", ".fcpxml", ".edl", ".otio", ".mlt", ".kdenlive"}
+    assert set(files) == {".mp4", ".csv", ".json", *timelines}
     assert picture_size(files[".mp4"]) == (360, 640)
     assert len(files[".csv"].read_text().splitlines()) == 1 + 30
+    assert json.loads(files[".json"].read_text())["sources"][0]["level"] == [0, 2]
 
 
 @pytest.fixture
