@@ -54,7 +54,10 @@ def _match_close_ups(
     names = [name for name in voices if not draft.close_up(name)]
     if angles and names:
         columns = [list(voices).index(name) for name in names]
-        labelled = [Voice(voices[name].feeds, f"{name} {voices[name].label}") for name in voices]
+        labelled = [
+            voice if name in draft.numbered else Voice(voice.feeds, f"{name} {voice.label}")
+            for name, voice in voices.items()
+        ]
         weights = clues.of_close_ups(angles, labelled, speech)
         for row, (column, why) in paired({k: w[:, columns] for k, w in weights.items()}).items():
             angles[row].shows, angles[row].evidence = [names[column]], why
