@@ -18,8 +18,6 @@ from shotcaller_web.footage.models import Footage
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.projects.models import ProjectRow
 
-DOMAINS = ("skateboarding", "parkour", "BMX", "dance", "basketball")
-
 
 class Chooses(models.TextChoices):
     """What the marks of a meeting name."""
@@ -64,7 +62,6 @@ class Campaign(ProjectRow):
     paused = models.BooleanField(default=False)
     annotator_secret = models.CharField(max_length=64, unique=True, default=new_secret)
     checker_secret = models.CharField(max_length=64, unique=True, default=new_secret)
-    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="campaign")
 
     def __str__(self) -> str:
         return self.name
@@ -77,6 +74,7 @@ class Source(TeamRow):
     footage = models.ForeignKey(Footage, models.CASCADE, null=True, related_name="+")
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
     rival = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="source")
     name = models.CharField(max_length=255)
     rival_name = models.CharField(max_length=255, blank=True)
     rate = models.CharField(max_length=32, help_text="Frames a second, as a fraction.")
@@ -204,7 +202,7 @@ class Assignment(TeamRow):
 
 
 class Label(ProjectRow):
-    """Accepted marks for a stretch. It outlives its campaign. Where two overlap, the later holds."""
+    """Accepted marks, which outlive their campaign. Where two overlap, the later holds."""
 
     footage = models.ForeignKey(Footage, models.CASCADE, null=True, related_name="labels")
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="labels")

@@ -20,6 +20,7 @@ from shotcaller_web.footage.uploads import begin_upload
 from shotcaller_web.jobs import lifecycle
 from shotcaller_web.jobs.creating import create_job
 from shotcaller_web.webhooks.announcing import add_webhook
+from tests.support.annotating import described_campaign, meeting
 from tests.support.studio import make_member, make_project
 from tests.web.furniture import (
     CHUNK,
@@ -74,22 +75,39 @@ RULES = {
     "comments/<id>/": {"PATCH": EDITOR, "DELETE": EDITOR},
     "links/": {"POST": EDITOR},
     "links/<id>/": {"DELETE": EDITOR},
+    "campaigns/": {"POST": OWNER},
+    "campaigns/<id>/": {"GET": OWNER, "PATCH": OWNER, "DELETE": OWNER},
+    "campaigns/<id>/links/": {"POST": OWNER},
+    "campaigns/<id>/report/": {"GET": OWNER},
+    "campaigns/<id>/payroll/": {"GET": OWNER},
+    "annotators/<id>/": {"PATCH": OWNER},
+    "annotators/<id>/readmit/": {"POST": OWNER},
+    "pieces/<id>/": {"GET": OWNER},
+    "pieces/<id>/ruling/": {"POST": OWNER},
+    "pieces/<id>/clips/<number>": {"GET": OWNER},
+    "teams/<id>/campaigns/": {"GET": ANNOTATOR},
+    "projects/<id>/labels/": {"GET": VIEWER},
+    "footage/<id>/labels/": {"POST": EDITOR, "DELETE": EDITOR},
+    "footage/<id>/labels.<suffix>": {"GET": VIEWER},
+    "edits/<id>/labels/": {"POST": EDITOR, "DELETE": EDITOR},
+    "edits/<id>/labels.<suffix>": {"GET": VIEWER},
 }
 # The least role to which each list shows the team's things. To the rest it shows none.
 LISTS = {
     "teams/": ANNOTATOR,
     "comments/": VIEWER,
     "links/": EDITOR,
+    **dict.fromkeys(["campaigns/", "annotators/", "pieces/"], OWNER),
     **dict.fromkeys(["members/", "projects/", "footage/", "jobs/", "edits/"], VIEWER),
     **dict.fromkeys(["invitations/", "tokens/", "webhooks/"], OWNER),
 }
 # These concern no team, and have tests of their own.
 PERSONAL = {("GET", "me/"), ("PATCH", "me/"), ("POST", "teams/")}
-ENTRANCES = {("POST", "setup/"), ("POST", "join/")}
+ENTRANCES = {("POST", "setup/"), ("POST", "join/"), ("POST", "crowd/join/")}
 NOT_BY_TOKEN = {("POST", "tokens/")}
 OPEN_PAGES = (
     r"sign-in/|sign-out/|(setup|join)/<secret>/|healthz|metrics|api/(schema|docs)/|favicon.ico"
-    r"|shared/<secret>/.*"
+    r"|shared/<secret>/.*|annotate/<secret>/"
 )
 
 
@@ -112,7 +130,18 @@ def world(db):
     edit = make_edit(footage, name=f"{SECRET} edit")
     webhook = add_webhook(team.id, f"https://hooks.invalid/{SECRET}")
     lifecycle.cancel(job := create_job(project, "cut", [footage], name=f"{SECRET} job"))
+    campaign = described_campaign(project, 0, gold=1, name=f"{SECRET} campaign")
+    sphere, piece = campaign.sources.get().footage, campaign.pieces.get()
+    annotator = campaign.annotators.create(team=team, worker=SECRET)
     rows = {
+        "campaign": campaign,
+        "piece": piece,
+        "annotator": annotator,
+        "assignment": piece.assignments.create(
+            team=team, annotator=annotator, touched_at=piece.created_at
+        ),
+        "labelled footage": sphere,
+        "labelled edit": meeting(project, f"{SECRET} meeting"),
         "team": team,
         "member": founder,
         "invitation": invite(founder, VIEWER, SECRET)[0],
@@ -143,6 +172,12 @@ def world(db):
         "comments/": [{"edit": edit.id, "frame": 0, "text": "New"}],
         "comments/<id>/": [{"resolved": True}],
         "links/": [{"edit": edit.id}],
+        "campaigns/": [
+            {"project": project.id, "name": "New", "task": "salient", "footage": [sphere.id]}
+        ],
+        "annotators/<id>/": [{"verdict": "barred"}],
+        "footage/<id>/labels/": [{"labels": [{"frame": 0, "yaw": 0, "pitch": 0}]}],
+        "edits/<id>/labels/": [{"labels": [{"start": 0, "end": 1, "camera": "Left"}]}],
     }
     return SimpleNamespace(rows=rows, bodies=bodies, **rows)
 
@@ -157,11 +192,14 @@ def addresses(route, world):
         name = found[1].removesuffix("_id")
         if name == "id":
             name = found.string[: found.start()].split("/")[-2].removesuffix("s")
+        if "/labels" in route and name != "project":
+            name = name if name == "suffix" else f"labelled {name}"
         fixed = {"number": "1", "suffix": "{suffix}", "secret": "not-the-secret"}
         return fixed.get(name) or str(world.rows[name].id)
 
     address = "/" + re.sub(r"<(\w+)>", value, route)
-    return list({address.format(suffix=suffix) for suffix in ("json", "edl")})
+    suffixes = "json", "csv" if "/labels" in route else "edl"
+    return list({address.format(suffix=suffix) for suffix in suffixes})
 
 
 def attempts(client, method, route, world):
@@ -211,9 +249,9 @@ def test_the_api_gives_each_caller_what_their_role_allows_and_no_more(world, rol
             for response, text, wrote in attempts(client, method, route, world):
                 status, case = response.status_code, f"{method} {route}: {text[:300]}"
                 used.add(key)
-                if short in ("setup/", "join/"):
+                if ("POST", short) in ENTRANCES:
                     assert (status, wrote) == (400 if key in ENTRANCES else 405, False), case
-                elif role == "nobody":
+                elif role == "nobody" or short.startswith("crowd/"):
                     assert (status, wrote) == (401, False), case
                 elif as_get == "GET" and short in LISTS:
                     sees, row = role in LISTS[short].and_above, world.rows[short.rstrip("s/")]

@@ -13,6 +13,7 @@ from shotcaller_web.serving.metrics import metrics
 handler400 = bad_request
 urlpatterns = [
     path("api/v1/", include("shotcaller_web.api.urls")),
+    path("api/v1/", include("shotcaller_annotation.api.urls")),
     path("api/schema/", SchemaView.as_view(), name="schema"),
     path("api/docs/", DocsView.as_view(), name="api-docs"),
     re_path("^api/v1/", login_not_required(csrf_exempt(no_such_address))),
@@ -20,4 +21,5 @@ urlpatterns = [
     path("metrics", metrics),
     path("", include("shotcaller_web.pages.urls")),
     path("", include("shotcaller_web.review.urls")),
+    path("", include("shotcaller_annotation.pages")),
 ]

@@ -1,6 +1,6 @@
 """The labels that a team has accepted, from campaigns and from files, as models learn from them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -54,21 +54,20 @@ def meeting_labels(team_id: UUID, **filters: object) -> Iterator[MeetingLabels]:
         choices = own.values_list("choices", flat=True)[0]
         stretches = [
             (start, end, choices[mark])
-            for start, end, mark in runs(merged(own))
+            for start, end, mark in runs(merged(own, choices))
             if isinstance(mark, int)
         ]
         yield MeetingLabels(Version.objects.get(id=version), chooses, stretches)
 
 
-def merged(labels: QuerySet[Label]) -> list[Mark]:
-    """A mark for each frame, from frame 0 to the last that is labelled."""
-    rows: Iterable[tuple[int, list[Mark]]] = labels.order_by("created_at").values_list(
-        "start", "marks"
-    )
+def merged(labels: QuerySet[Label], choices: Sequence[str] = ()) -> list[Mark]:
+    """A mark for each frame, from 0 to the last that is labelled. Numbers are among `choices`."""
     marks: list[Mark] = []
-    for start, later in rows:
+    rows = labels.order_by("created_at").values_list("start", "marks", "choices")
+    for start, later, names in rows.iterator(100):
+        numbers = [choices.index(name) if name in choices else None for name in names]
         marks += [None] * (start + len(later) - len(marks))
         for frame, mark in enumerate(later, start):
             if mark is not None:
-                marks[frame] = mark
+                marks[frame] = numbers[mark] if isinstance(mark, int) else mark
     return marks

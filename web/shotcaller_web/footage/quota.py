@@ -1,4 +1,4 @@
-"""How much a team may store: its footage, the proxies and filmstrips, and its renders."""
+"""How much a team may store: its footage, proxies and filmstrips, renders, and campaigns' clips."""
 
 from uuid import UUID
 
@@ -23,7 +23,7 @@ def storage_used() -> Expression:
         return Coalesce(Subquery(sums), 0)
 
     footage = total("footage_set__size") + total("footage_set__made_bytes")
-    return footage + total("version_set__video_bytes")
+    return footage + total("version_set__video_bytes") + total("piece_set__clip_bytes")
 
 
 def check_room(team_id: UUID, more_bytes: int = 0) -> None:

@@ -22,6 +22,7 @@ class Job(ProjectRow):
         REPLAN = "replan"
         CORRECT = "correct"
         RENDER = "render"
+        CAMPAIGN = "campaign"
 
     class State(models.TextChoices):
         QUEUED = "queued"

@@ -17,6 +17,7 @@ FIRST_STAGES: dict[str, str] = {
     Job.Kind.REPLAN: "planning:start_again",
     Job.Kind.CORRECT: "correcting:start",
     Job.Kind.RENDER: "rendering:start",
+    Job.Kind.CAMPAIGN: "campaigns:start",
 }
 STAGES = {
     "checksum": "ingesting:checksum",
@@ -29,6 +30,8 @@ STAGES = {
     "correct": "correcting:correct",
     "draw": "rendering:draw",
     "join": "rendering:join",
+    "split": "campaigns:split",
+    "clip": "campaigns:clip",
 }
 
 

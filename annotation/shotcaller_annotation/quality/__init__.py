@@ -1,0 +1,1 @@
+"""Whose answers to believe, and what they add up to."""
