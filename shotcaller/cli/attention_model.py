@@ -1,24 +1,45 @@
 """`train attention` and `evaluate attention`."""
 
 import json
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, echo
 
 from shotcaller.cli import options
+from shotcaller.errors import InputError
+
+if TYPE_CHECKING:
+    from shotcaller.progress import Progress
+    from shotcaller_training.teaching.conversations import MeetingLesson
 
 Folder = Annotated[
-    Path,
-    Argument(metavar="DIR", help="Holds turns/, pose/, cameras.csv, and gaze/ or cuts/ as labels."),
+    Path | None,
+    Argument(
+        metavar="[DIR]",
+        help="Holds turns/, pose/, cameras.csv, and gaze/ or cuts/ as labels. With --edl, it is "
+        "the footage: a plan of it, a room.toml, or a folder of the files.",
+    ),
 ]
+Edls = Annotated[
+    list[str] | None,
+    Option(
+        metavar="FILE[=DIR]",
+        help="An editor's CMX 3600 EDL, and its own footage if that is not DIR or beside it.",
+    ),
+]
+NoHeads = Annotated[bool, Option("--no-heads", help="With --edl, use the sound alone.")]
 
 
 def train(
-    folder: Folder,
+    folder: Folder = None,
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The folder for the weights and graphs.")
     ] = Path("attention-model"),
+    edl: Edls = None,
+    current: options.Current = None,
+    no_heads: NoHeads = False,
     fine_tune: Annotated[
         bool, Option("--fine-tune", help="Start from the shipped weights.")
     ] = False,
@@ -35,8 +56,22 @@ def train(
     loss: Annotated[Literal["full", "mae"], Option(help="`mae` is the paper's alone.")] = "full",
     seed: Annotated[int, Option(min=0, max=2**32)] = 0,
 ) -> None:
-    """Train the joint-attention model on labelled gaze, or on an editor's cuts."""
+    """Train the joint-attention model on labelled gaze, or learn a house style from EDLs."""
     from shotcaller.cli.display import shown_progress
+
+    if edl:
+        from shotcaller.cli.teaching import teach_and_show
+        from shotcaller_inference.backend import default_backend
+        from shotcaller_training.teaching.attention import AttentionSubject
+
+        if leave_out or only or loss != "full":
+            raise InputError("--leave-out, --only and --loss do not go with --edl")
+        subject = AttentionSubject(default_backend(), steps, seed)
+        teach_and_show(subject, partial(_lessons, edl, folder, no_heads), output, current)
+        return
+    if folder is None or current:
+        raise InputError("give a folder of labelled meetings, or --edl, which --current needs")
+
     from shotcaller_training.attention.meetings import read_meetings
     from shotcaller_training.attention.train import LOSSES, SHIPPED_WEIGHTS, train_attention
 
@@ -52,11 +87,13 @@ def train(
             modes=[only == "online"] if only else [False, True],
             progress=progress,
         )
-    echo(f"Written to {output}. To use them, copy its .onnx files into the models folder.")
+    echo(f"Written to {output}. To use it, give `--model {output}`.")
 
 
 def evaluate(
-    folder: Folder,
+    folder: Folder = None,
+    edl: Edls = None,
+    no_heads: NoHeads = False,
     as_json: options.Json = False,
     model: Annotated[
         Path | None, Option(metavar="DIR", help="Score a model that `train attention` wrote.")
@@ -72,6 +109,16 @@ def evaluate(
     from shotcaller.cli.display import show_table, shown_progress
     from shotcaller_training.attention.evaluate import evaluate_attention
 
+    if edl:
+        from shotcaller.cli.teaching import score_and_show
+        from shotcaller_inference.backend import default_backend
+        from shotcaller_training.teaching.attention import AttentionSubject
+
+        subject = AttentionSubject(default_backend())
+        score_and_show(subject, partial(_lessons, edl, folder, no_heads), model, as_json=as_json)
+        return
+    if folder is None:
+        raise InputError("give a folder of labelled meetings, or --edl")
     with shown_progress() as progress:
         report = evaluate_attention(folder, model, group=group, online=online, progress=progress)
     if as_json:
@@ -85,3 +132,14 @@ def evaluate(
             for name, row in rows
         ],
     )
+
+
+def _lessons(
+    edls: list[str], footage: Path | None, no_heads: bool, progress: "Progress"
+) -> "list[MeetingLesson]":
+    from shotcaller_inference.backend import default_backend
+    from shotcaller_training.teaching.conversations import lessons_from
+
+    parts = [(text, "", "") if Path(text).is_file() else text.partition("=") for text in edls]
+    cuts = [(Path(edl), Path(own or footage or Path(edl).parent)) for edl, _, own in parts]
+    return lessons_from(cuts, default_backend(), progress, heads=not no_heads)

@@ -76,6 +76,7 @@ def cut(
         bool, Option("--no-heads", help="Plan from the sound alone, which is quicker.")
     ] = False,
     size: options.Size = None,
+    model: options.Model = None,
     no_render: options.NoRender = False,
 ) -> None:
     """Turn several cameras and microphones into one edit of a conversation."""
@@ -103,6 +104,7 @@ def cut(
             online=online,
             heads=not no_heads,
             size=size,
+            model=model,
             render=not no_render,
             progress=progress,
         )

@@ -25,6 +25,7 @@ def pilot(
     ] = None,
     projection: options.Projection = None,
     level: options.Level = None,
+    model: options.Model = None,
     no_render: options.NoRender = False,
 ) -> None:
     """Turn a 360° video into an ordinary one that follows the action."""
@@ -40,6 +41,7 @@ def pilot(
             fov=fov,
             projection=projection,
             level=level,
+            model=model,
             render=not no_render,
             progress=progress,
         )

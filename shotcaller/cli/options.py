@@ -13,6 +13,13 @@ Size = Annotated[
 Online = Annotated[bool, Option("--online", help="Decide each frame from the past alone.")]
 NoRender = Annotated[bool, Option("--no-render", help="Write everything but the video.")]
 StyleName = Annotated[str | None, Option("--style", metavar="NAME", help="A named style.")]
+Model = Annotated[
+    Path | None, Option("--model", metavar="DIR", help="A model that `shotcaller train` wrote.")
+]
+Current = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="The model to score the new one against.  [default: the shipped]"),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON rather than a table.")]
 Projection = Annotated[
     str | None,

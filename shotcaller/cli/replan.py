@@ -43,6 +43,10 @@ def replan(
         Texts, _option("SOURCE=SECONDS", "When a source starts, by its id.", "Meetings")
     ] = None,
     size: options.Size = None,
+    model: Annotated[
+        str | None,
+        Option(metavar="DIR|shipped", help="Another model than the one that made the plan."),
+    ] = None,
     no_render: options.NoRender = False,
 ) -> None:
     """Correct an edit, and solve it again."""
@@ -62,6 +66,7 @@ def replan(
             names=dict(_pairs("--rename", rename)),
             offsets=dict(_pairs("--offset", offset)),
             size=size,
+            model=model,
             render=not no_render,
             progress=progress,
         )

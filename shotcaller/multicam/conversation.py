@@ -86,15 +86,14 @@ def attention_by_step(
     cast: Cast, speech: Bools, faces: Faces, backend: Backend, *, online: bool
 ) -> Floats:
     angles = faces.angles_degrees[::STEPS_PER_MOMENT]
-    shown = {name for camera in cast.cameras for name in camera.shows}
     moments = scores.attention_scores(
         cast.names,
         speech[::STEPS_PER_MOMENT].astype(np.float32),
         None if np.isnan(angles).all() else angles,
-        _seating(cast),
+        seating_of(cast),
         backend,
         online=online,
-        fixtures=[name for name in SCREENS if name in shown or getattr(cast, name)],
+        fixtures=fixtures_of(cast),
     )
     return np.repeat(moments, STEPS_PER_MOMENT, axis=0)[: len(speech)].astype(np.float32)
 
@@ -149,7 +148,12 @@ def _away(faces: Faces, online: bool) -> Bools:
     return np.logical_and(sums_around(lost, 0, width) > 0, seen.mean(axis=0) > 0.5)
 
 
-def _seating(cast: Cast) -> Seating | None:
+def fixtures_of(cast: Cast) -> list[str]:
+    shown = {name for camera in cast.cameras for name in camera.shows}
+    return [name for name in SCREENS if name in shown or getattr(cast, name)]
+
+
+def seating_of(cast: Cast) -> Seating | None:
     seats = {person.name: person.seat for person in cast.people if person.seat}
     cameras = {name: c.position for name, c in head_cameras(cast).items() if c.position}
     complete = len(seats) == len(cast.people)

@@ -179,6 +179,20 @@ class Mix(Record):
     """A limiter keeps peaks below this. Absent: there is none."""
 
 
+class House(Record):
+    """The default style of a cut, as it was learned from an editor."""
+
+    shortest_shot: ShotSeconds
+    longest_shot: ShotSeconds
+    wide: Share
+    cut_cost: Annotated[float, Field(ge=0, le=100)]
+    """In seconds of the speaker's close-up."""
+    reaction_every: Annotated[float, Field(ge=10, le=600)] | None = None
+    """Seconds of a monologue for each reaction shot. Absent: there are none."""
+    imitation: Share
+    """From 0, the director's own rules, to 1, whatever the attention model would show."""
+
+
 class Style(Record):
     name: Name = "default"
     online: bool = False
@@ -190,6 +204,8 @@ class Style(Record):
     longest_shot: ShotSeconds | None = None
     wide: Share | None = None
     """From 0, a group shot only where nothing else serves, to 1, mostly group shots."""
+    house: House | None = None
+    """It comes with a trained model, and takes the place of the style `default`."""
 
 
 class Doubt(Span):

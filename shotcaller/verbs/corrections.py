@@ -84,7 +84,7 @@ def corrected(plan: Plan, correction: Correction) -> Plan:
 def _restyled(plan: Plan, correction: Correction) -> Style:
     style = plan.style
     if correction.style and correction.style != style.name:
-        style = Style(name=correction.style, online=style.online)
+        style = Style(name=correction.style, online=style.online, house=style.house)
     for control, value in correction.controls.items():
         if value is not None and (control == "fov") != (plan.job == "pilot"):
             kind = "a 360° edit" if control == "fov" else "a multi-camera edit"

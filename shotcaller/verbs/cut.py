@@ -22,6 +22,7 @@ from shotcaller.timeline.plan import Plan, Style
 from shotcaller.timeline.rates import HIGHEST_RATE
 from shotcaller.verbs.arguments import PathLike, SizeLike, as_paths, as_size
 from shotcaller.verbs.deliver import check_folder, deliver
+from shotcaller.verbs.trained import as_model, backend_with, housed, remember
 from shotcaller_inference.backend import Backend, default_backend
 
 
@@ -47,6 +48,7 @@ def cut(
     online: bool = False,
     heads: bool = True,
     size: SizeLike = None,
+    model: PathLike | None = None,
     render: bool = True,
     progress: Progress = silent,
     backend: Backend | None = None,
@@ -55,7 +57,8 @@ def cut(
 
     The part of each of `files` is guessed; the plan's `cast` holds the guess. `closeups`, `mics`
     and `cameras` give files by person, as in `{"Ana": "a.mov"}` or `["Ana,Ben=two.mov"]`, and
-    replace what `room` says. Without `heads`, no picture is analysed.
+    replace what `room` says. Without `heads`, no picture is analysed. `model` is a folder that
+    `shotcaller train attention` wrote.
     """
     flags = Flags(
         files=as_paths(files),
@@ -84,11 +87,13 @@ def cut(
     as_pins(pins, HIGHEST_RATE)
     if output is not None:
         check_folder(Path(output), setup.all_files, render=render)
-    backend = backend or default_backend()
+    trained = as_model(model)
+    backend, chosen = backend_with(trained, "cut", backend), housed(chosen, trained)
     recording = open_recording(setup, backend, progress, heads=heads)
     job = CutJob(recording, backend, progress)
     plan = job.plan(chosen, as_size(size, recording.natural_size), as_pins(pins, recording.rate))
     if output is not None:
+        remember(trained, plan)
         deliver(
             plan,
             recording.footage,

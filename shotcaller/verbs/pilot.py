@@ -13,7 +13,8 @@ from shotcaller.timeline.pins import parse_pin
 from shotcaller.timeline.plan import Plan, Style
 from shotcaller.verbs.arguments import LevelLike, PathLike, SizeLike, as_level, as_paths, as_size
 from shotcaller.verbs.deliver import check_folder, deliver
-from shotcaller_inference.backend import Backend, default_backend
+from shotcaller.verbs.trained import as_model, backend_with, remember
+from shotcaller_inference.backend import Backend
 
 
 def pilot(
@@ -26,6 +27,7 @@ def pilot(
     fov: float | None = None,
     projection: str | None = None,
     level: LevelLike = None,
+    model: PathLike | None = None,
     render: bool = True,
     progress: Progress = silent,
     backend: Backend | None = None,
@@ -33,7 +35,8 @@ def pilot(
     """Direct a clip, or a recording's chapters, and write the results to the folder `output`.
 
     Each of `follow` is seconds, yaw and pitch: whoever is there is followed from then on.
-    `level` is how far the camera was pitched up and rolled clockwise.
+    `level` is how far the camera was pitched up and rolled clockwise. `model` is a folder that
+    `shotcaller train pilot` wrote.
     """
     try:
         style, frame_size = Style(online=online, fov=fov), as_size(size)
@@ -42,11 +45,12 @@ def pilot(
     recording = open_recording(as_paths(clips), projection, as_level(level))
     texts = [at if isinstance(at, str) else "{:f}:{:f},{:f}".format(*at) for at in follow]
     pins = [parse_pin(f"follow={text}", recording.rate) for text in texts]
-    job = PilotJob(recording, backend or default_backend(), progress)
+    job = PilotJob(recording, backend_with(as_model(model), "pilot", backend), progress)
     if output is None:
         return job.plan(style, frame_size, pins)
     check_folder(Path(output), [source.path for source in recording.sources], render=render)
     plan = job.plan(style, frame_size, pins)
+    remember(as_model(model), plan)
     deliver(
         plan,
         recording.footage,

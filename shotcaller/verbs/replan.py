@@ -12,6 +12,7 @@ from shotcaller.progress import Progress, silent
 from shotcaller.timeline.plan import Plan
 from shotcaller.verbs.arguments import PathLike, as_plan
 from shotcaller.verbs.corrections import Correction, corrected
+from shotcaller.verbs.trained import as_model, backend_with, housed, maker_of, remember
 from shotcaller_inference.backend import Backend, default_backend
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ def replan(
     plan: Plan | PathLike,
     output: PathLike | None = None,
     *,
+    model: PathLike | None = None,
     render: bool = True,
     progress: Progress = silent,
     backend: Backend | None = None,
@@ -31,6 +33,7 @@ def replan(
     """Correct a plan, and direct it again from the cached observations.
 
     `changes` are the fields of a `Correction`, such as `pins`, `unpin`, `style` and `size`.
+    The model that made the plan is used again, unless `model` is another's folder or `shipped`.
     """
     file = None if isinstance(plan, Plan) else Path(plan)
     plan = as_plan(plan)
@@ -41,7 +44,11 @@ def replan(
         wanted = corrected(plan, Correction.model_validate(changes))
     except ValidationError as error:
         raise InputError(first_problem(error)) from error
-    job = job_of(wanted, backend or default_backend(), progress)
+    backend = backend or default_backend()
+    trained = as_model(model) if model else maker_of(plan, backend)
+    if plan.job == "cut":
+        wanted = wanted.with_settings(style=housed(wanted.style, trained))
+    job = job_of(wanted, backend_with(trained, plan.job, backend), progress)
     if output is None:
         return job.plan_again(wanted, plan)
 
@@ -49,6 +56,7 @@ def replan(
 
     check_folder(Path(output), [source.path for source in plan.sources], render=render)
     solved = job.plan_again(wanted, plan)
+    remember(trained, solved)
     deliver(
         solved,
         job.recording.footage,

@@ -50,7 +50,8 @@ def cues_of(conversation: Conversation, screens: Bools, taste: Taste, *, online:
     recent = sums_around(~nobody, steps(LINGER_SECONDS)) > 0
     claim = early + nobody * (LINGER_WEIGHT * held(early) * recent + REMARK_WEIGHT * speech)
     claim /= np.maximum(claim.sum(axis=1, keepdims=True), 1)
-    width = steps(0.5)
+    # A model that imitates an editor has learned when to cut, and smoothing would blur that.
+    width = steps(0.1 if taste.imitation else 0.5)
     attention = means_around(conversation.attention, width, 0 if online else 2 * width)
     looking = attention[:, -len(screens) :] * screens
     threshold = ONLINE_SCREEN_THRESHOLD if online else _screen_threshold(looking, floor)
@@ -65,7 +66,8 @@ def cues_of(conversation: Conversation, screens: Bools, taste: Taste, *, online:
         for speaker, moment in place(floor & ~near[:, None], speech, taste):
             listener = _listener(conversation, speaker, moment, online)
             reaction[moment, listener] = True
-    changes = [np.flatnonzero((m[1:] != m[:-1]).any(axis=1)) + 1 for m in (early, reaction)]
+    marks = (early, reaction, attention > 0.5) if taste.imitation else (early, reaction)
+    changes = [np.flatnonzero((m[1:] != m[:-1]).any(axis=1)) + 1 for m in marks]
     points = np.concatenate(changes)
     return Cues(floor, claim, reaction, attention, threshold, conversation.away, points)
 

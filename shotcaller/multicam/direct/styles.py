@@ -19,6 +19,8 @@ class Taste:
     """Of a monologue."""
     rule: Literal["paper", "loudest"] | None = None
     """A fixed rule for each moment, in place of weighing shots."""
+    imitation: float = 0.0
+    """How far attention, from a model that learned an editor's choices, replaces the rules."""
 
 
 STYLES = {
@@ -34,6 +36,9 @@ STYLES = {
 def taste_of(style: Style) -> Taste:
     if (taste := STYLES.get(style.name.strip().lower())) is None:
         raise InputError(f"style {style.name!r}: use one of {', '.join(STYLES)}")
+    if (house := style.house) and taste is STYLES["default"]:
+        pace = house.shortest_shot, house.longest_shot, house.wide, house.cut_cost
+        taste = Taste(*pace, house.reaction_every, imitation=house.imitation)
     if taste.rule and (style.shortest_shot or style.longest_shot or style.wide is not None):
         raise InputError(f"style {style.name!r} is a fixed rule, and takes no shot lengths or wide")
     shortest = style.shortest_shot or min(taste.shortest_seconds, (style.longest_shot or 600) / 2)

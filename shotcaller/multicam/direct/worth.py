@@ -51,7 +51,22 @@ def worth_by_step(cast: Cast, cues: Cues, taste: Taste) -> Floats:
             pull = np.clip(1 - idle + SCREEN_SLOPE * (looking - threshold), OFF_SCREEN, SCREEN_BEST)
             own = np.maximum(own, pull) if count else pull
         worth[:, index] = own
+    if taste.imitation:
+        worth += taste.imitation * (_imitated(cast, cues) - worth)
     return worth
+
+
+def _imitated(cast: Cast, cues: Cues) -> Floats:
+    """Attention is here each target's chance of being on screen, so solve for each camera's.
+
+    Cameras that show the same targets each get the whole of their joint chance.
+    """
+    kinds, cameras = np.unique(shown(cast), axis=0, return_inverse=True)
+    # The last column says that some camera is always on.
+    sees = np.column_stack([kinds, np.ones(len(kinds))])
+    on_screen = np.column_stack([cues.attention, np.ones(len(cues.attention))])
+    chances = (on_screen @ np.linalg.pinv(sees)).clip(0, 1)[:, cameras]
+    return np.asarray(OFF_SCREEN + (1 - OFF_SCREEN) * chances)
 
 
 def _closeness(people: int, taste: Taste) -> float:

@@ -40,7 +40,7 @@ def attend(observations: Observations, backend: Backend, *, online: bool) -> Att
 
 def _run(observations: Observations, backend: Backend, step: int) -> tuple[Floats, Floats, Floats]:
     objects, tick_count = observations.objects, len(observations.tick_frames)
-    ages = _ages(objects, step)
+    ages = attended_ages(objects, step)
     chosen, nobody, trust = np.zeros(len(objects)), np.zeros(tick_count), np.zeros(tick_count)
     starts = np.searchsorted(objects["tick"], np.arange(tick_count + 1))
     for scene in observations.scenes:
@@ -63,7 +63,7 @@ def _run(observations: Observations, backend: Backend, step: int) -> tuple[Float
     return chosen, nobody, trust
 
 
-def _ages(objects: Objects, step: int) -> Floats:
+def attended_ages(objects: Objects, step: int) -> Floats:
     """Seconds for which each row's object has been attended without a break, going one way."""
     order: Ints = np.lexsort((step * objects["tick"], objects["track"], objects["attended"]))
     ticks, tracks = objects["tick"][order], objects["track"][order]

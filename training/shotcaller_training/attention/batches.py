@@ -53,6 +53,10 @@ def batches(
 def _window(meeting: Meeting, cues: Cues, random: Generator, online: bool) -> dict[str, np.ndarray]:
     length = len(meeting.speech)
     start = int(random.integers(max(length - WINDOW_MOMENTS, 0) + 1))
+    if meeting.gaze is None:
+        # A team's labels may cover a minute of an hour.
+        middle = random.choice(np.flatnonzero(~np.isnan(meeting.labels[:, 0])))
+        start = max(min(int(middle) - WINDOW_MOMENTS // 2, length - WINDOW_MOMENTS), 0)
     at = np.arange(start, start + WINDOW_MOMENTS).clip(max=length - 1)
     gaze = (
         np.full(meeting.speech[at].shape, UNLABELLED) if meeting.gaze is None else meeting.gaze[at]

@@ -22,6 +22,7 @@ from shotcaller_training.graphs import write_graph
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 LEARNING_RATE, FINE_TUNING_RATE = 7e-3, 1e-3
+IMITATING_RATE, IMITATING_WINDOWS = 3e-3, 8
 WEIGHT_DECAY = 0.1
 GAZE_WEIGHT = 5.0
 WARM_SHARE = 0.7
@@ -60,6 +61,7 @@ def fit(
     windows: int,
     seed: int = 0,
     start_from: Path | None = None,
+    rate: float | None = None,
     loss: Loss = full_loss,
     progress: Progress = silent,
 ) -> AttentionNetwork:
@@ -70,7 +72,7 @@ def fit(
     if start_from:
         network.load_state_dict(safetensors.load_file(start_from / f"{name}.safetensors"))
     network.to(device)
-    rate = FINE_TUNING_RATE if start_from else LEARNING_RATE
+    rate = rate or (FINE_TUNING_RATE if start_from else LEARNING_RATE)
     optimiser = torch.optim.Adam(
         network.parameters(),
         rate,
@@ -125,6 +127,28 @@ def save(network: AttentionNetwork, folder: Path) -> None:
             **{f"next_{key}": axes for key, axes in state_axes.items()},
         },
     )
+
+
+def imitate(
+    meetings: Sequence[Meeting],
+    folder: Path,
+    online: bool,
+    steps: int,
+    seed: int,
+    progress: Progress,
+) -> None:
+    """Move a shipped network from where a room looks to what an editor shows."""
+    network = fit(
+        meetings,
+        online=online,
+        steps=steps,
+        windows=IMITATING_WINDOWS,
+        seed=seed,
+        start_from=SHIPPED_WEIGHTS,
+        rate=IMITATING_RATE,
+        progress=progress,
+    )
+    save(network, folder)
 
 
 def train_attention(

@@ -66,7 +66,7 @@ def load_agent(folder: Path = Path(__file__).parent) -> Agent:
     return agent
 
 
-def write_graphs(selector: Selector, regressor: Regressor, folder: Path) -> None:
+def write_selector(selector: Selector, folder: Path) -> None:
     sequence, lanes = {1: "ticks", 2: "slots"}, {1: "slots"}
     write_graph(
         selector.eval(),
@@ -83,6 +83,10 @@ def write_graphs(selector: Selector, regressor: Regressor, folder: Path) -> None
             "choice": {1: "ticks", 2: "choices"},
         },
     )
+
+
+def write_graphs(selector: Selector, regressor: Regressor, folder: Path) -> None:
+    write_selector(selector, folder)
     write_graph(
         regressor.eval(),
         folder / f"{REGRESSOR}.onnx",

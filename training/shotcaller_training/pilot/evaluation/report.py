@@ -14,7 +14,7 @@ from shotcaller.timeline.plan import DEFAULT_SIZE, Style
 from shotcaller_inference.backend import Backend, default_backend
 from shotcaller_training.pilot.evaluation import autocam, boxes, saliency
 from shotcaller_training.pilot.evaluation.metrics import Result, scores
-from shotcaller_training.pilot.labels import labelled_clips, read_labels
+from shotcaller_training.pilot.labels import Labels, labelled_clips, read_labels
 
 METHODS = {
     "default": "Shotcaller",
@@ -74,26 +74,36 @@ def _score_clip(clip: Path, labels_path: Path, backend: Backend) -> Scores:
     recording = open_recording([clip])
     labels = read_labels(labels_path, recording.frame_count)
     job = PilotJob(recording, backend, silent)
+    return {
+        "default": piloted_scores(job, labels, Style()),
+        "online": piloted_scores(job, labels, Style(online=True)),
+        **comparison_scores(job, labels),
+    }
+
+
+def piloted_scores(job: PilotJob, labels: Labels, style: Style) -> dict[str, float]:
+    plan, stage = job.plan(style, DEFAULT_SIZE, []), job.stage(Style(), [])
+    cuts = np.array([shot.start for shot in plan.shots[1:]], int)
+    result = Result(programme_path(plan), plan.size[0] / plan.size[1], cuts)
+    return scores(result, labels, stage.steady, stage.rate)
+
+
+def comparison_scores(job: PilotJob, labels: Labels) -> Scores:
     stage = job.stage(Style(), [])
+    # These work on the level sphere, and labels are on the one that a player shows.
+    level = np.einsum("nij,nj->ni", job.recording.levelling(labels.frames), labels.directions)
 
     def score(result: Result) -> dict[str, float]:
-        return scores(result, labels, stage.steady, stage.rate)
-
-    def piloted(style: Style) -> Result:
-        plan = job.plan(style, DEFAULT_SIZE, [])
-        cuts = np.array([shot.start for shot in plan.shots[1:]], int)
-        return Result(programme_path(plan), plan.size[0] / plan.size[1], cuts)
+        return scores(result, Labels(labels.frames, level), stage.steady, stage.rate)
 
     glimpses = [score(result) for result in autocam.proposals(stage)]
     causal = job.stage(Style(online=True), []).attention.objects
     return {
-        "default": score(piloted(Style())),
-        "online": score(piloted(Style(online=True))),
         "no_regressor": score(boxes.best_box(stage, causal)),
         "autocam": glimpses[0],
         "autocam_with_labels": max(glimpses, key=lambda each: each["mo"]),
         "motion": score(boxes.best_box(stage, boxes.likeliest_motion(stage))),
-        "bms": score(boxes.best_box(stage, saliency.box_saliency(stage, recording))),
+        "bms": score(boxes.best_box(stage, saliency.box_saliency(stage, job.recording))),
         "largest_person": score(boxes.best_box(stage, boxes.largest_person(stage))),
     }
 

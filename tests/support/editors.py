@@ -1,0 +1,59 @@
+"""Scripted editors, each with a house style of their own. They share no code with the director."""
+
+import numpy as np
+
+from shotcaller.arrays import runs
+from shotcaller.timeline.timecode import Timecode
+
+RATE = 10
+"""Decisions a second."""
+
+
+def _lately(speech, seconds, ahead=0.0):
+    """Steps by people: the seconds for which each has spoken in a window."""
+    totals = np.vstack([np.zeros(speech.shape[1]), speech.cumsum(axis=0)]) / RATE
+    now = np.arange(len(speech))
+    last, first = now + 1 + round(ahead * RATE), now + 1 - round(seconds * RATE)
+    return totals[last.clip(max=len(speech))] - totals[first.clip(min=0)]
+
+
+def _held(wishes, shortest, random, lateness):
+    """Take each wish once the shot is old enough, and a little early or late, as people do."""
+    cameras, since = np.full(len(wishes), wishes[0]), 0
+    for step in range(1, len(wishes)):
+        if wishes[step] != cameras[-1] and step - since >= shortest * RATE:
+            since = step
+            cameras[max(step + round(random.normal(0, lateness * RATE)), 0) :] = wishes[step]
+    return cameras
+
+
+def documentary(speech, looked_at, random):
+    """Stays wide, and goes close only on someone who has had the room to themselves for a while."""
+    spoken = _lately(speech, 6, ahead=2)
+    second, most = np.sort(spoken)[:, -2:].T
+    wishes = np.where((most > 5) & (second < 1), spoken.argmax(axis=1), speech.shape[1])
+    return _held(wishes, 4, random, 0.3)
+
+
+def talk_show(speech, looked_at, random):
+    """Quick, and a beat late. Goes wide for every overlap and every silence."""
+    talking = _lately(speech, 1.2, ahead=0.3) > 0.3
+    wishes = np.where(talking.sum(axis=1) == 1, talking.argmax(axis=1), speech.shape[1])
+    return _held(wishes, 1.2, random, 0.2)
+
+
+def by_the_room(speech, looked_at, random):
+    """Shows whomever the room looks at, and the wide when that is nobody."""
+    votes = _lately(np.eye(speech.shape[1] + 1)[looked_at], 1.5, ahead=1.5)
+    return _held(votes.argmax(axis=1), 2.5, random, 0.3)
+
+
+def edl_of(cameras, files, rate=25):
+    """As Resolve writes one, for files that start together and have no timecode."""
+    lines = ["TITLE: House cut", "FCM: NON-DROP FRAME"]
+    for number, (start, end) in enumerate(runs(cameras), 1):
+        source = [Timecode(step * rate // RATE, rate) for step in (start, end)]
+        times = " ".join(map(str, [*source, *(time + 3600 * rate for time in source)]))
+        lines += ["", f"{number:03}  AX       V     C        {times}"]
+        lines.append(f"* FROM CLIP NAME: {files[cameras[start]]}")
+    return "\r\n".join(lines) + "\r\n"
