@@ -15,7 +15,7 @@ VIEW_SIDE = 224
 # From pitch 56 down to -79. Leaving out the sky saves a quarter of the detector's time.
 USUAL_ROWS = slice(96, 480)
 LEAST_SCORE = 0.65
-SMALLEST_DEGREES = 4
+SMALLEST_DEGREES, WIDEST_DEGREES = 4, 130
 NAMES = {
     Kind.PERSON: "person",
     Kind.GEAR: "skateboard,surfboard,snowboard,skis,sports ball,frisbee,kite,"
@@ -71,10 +71,14 @@ class Detector:
             x, y, width, height = box * np.tile(image.shape[1::-1], 2) * step
             yaw, pitch = x + shift * step - 180, 90 - top_row * step - y
             size = np.array([width * np.cos(np.radians(pitch)), height])
-            # Wider than this is the stretched hand or mount under the camera.
-            if SMALLEST_DEGREES < max(width, height) < 200 and (
-                width < 3 * height or abs(pitch) < 50
+            # Wide and low is the stretched hand or mount under the camera, unless a body is on it.
+            fits = max(width, height) < (300 if kind == Kind.PERSON and pitch > -40 else 200)
+            if (
+                fits
+                and max(width, height) > SMALLEST_DEGREES
+                and (width < 3 * height or abs(pitch) < 50)
             ):
+                size[0] = min(size[0], WIDEST_DEGREES)
                 found.append(
                     _sighting(snapshot, sphere.direction(yaw, pitch), size, kind, score, pooled)
                 )

@@ -77,24 +77,28 @@ SITTER = replace(
 POSTER = Role(Kind.PERSON, 0.22, distance=(1.5, 12), tall=(1, 3), idle_appeal=0.22)
 HOLDER = Role(
     Kind.PERSON,
-    1.3,
+    1.6,
     (0, 0.1),
     (0.01, 0.08),
-    (0.35, 1.3),
-    shape=(0.35, 1.1),
-    idle_appeal=1.1,
+    (0.25, 1.2),
+    shape=(0.35, 1.6),
+    idle_appeal=1.5,
     keeps_up=True,
     turning=3.0,
 )
 RIDER = replace(
     HOLDER, appeal=3.6, idle_appeal=3.0, distance=(0.8, 2.2), limbs=(0.04, 0.2), geared=0.9
 )
-COMPANION = replace(ATHLETE, speed=(0.2, 1.5), distance=(2.5, 9), keeps_up=True, idle_appeal=3.0)
+COMPANION = replace(
+    ATHLETE, speed=(0.2, 1.5), distance=(2, 7), keeps_up=True, idle_appeal=3.0, geared=0.75
+)
+PASSER_BY = replace(WALKER, appeal=1.0, limbs=(0.02, 0.2), distance=(2.5, 12), active_share=0.95)
+"""Someone on foot near a camera that is carried along. Parallax makes them look lively."""
 ANIMAL = Role(
     Kind.ANIMAL, 1.9, (0.1, 3), (0.05, 0.3), (0.8, 8), (0.3, 1.2), (0.8, 2), 0.7, 0.35, 1.0
 )
 TRAFFIC = Role(
-    Kind.VEHICLE, 0.95, (1.5, 12), (0, 0.01), (5, 30), (1.4, 3), (1.2, 3), 0.95, 0.1, 0.05
+    Kind.VEHICLE, 1.5, (1.5, 12), (0, 0.01), (5, 30), (1.4, 3), (1.2, 3), 0.95, 0.1, 0.05
 )
 PARKED = replace(
     TRAFFIC, speed=(0, 0), limbs=(0, 0), appeal=0.02, idle_appeal=0.02, distance=(3, 30)

@@ -30,12 +30,14 @@ STILL_CAMERA_LEADS: dict[tuple[Role, ...], float] = {
     (cast.WALKER,): 4,
     (cast.SITTER,): 1.5,
     (cast.ANIMAL,): 1,
-    (cast.TRAFFIC,): 1,
+    (cast.TRAFFIC,): 1.5,
     (cast.UNKNOWN,): 1.5,
     (): 2.5,
 }
 MOVING_CAMERA_LEADS: dict[tuple[Role, ...], float] = {
-    (cast.HOLDER,): 3,
+    (cast.HOLDER,): 2,
+    (cast.HOLDER, cast.PASSER_BY): 1.5,
+    (cast.HOLDER, *[cast.PASSER_BY] * 4): 1.5,
     (cast.HOLDER, cast.COMPANION): 2,
     (cast.HOLDER, cast.ATHLETE): 1,
     (cast.RIDER,): 2,
@@ -70,7 +72,7 @@ class Scene:
 
 
 def simulate(random: Generator) -> Scene:
-    moving = random.random() < 0.3
+    moving = random.random() < 0.4
     speed = log_uniform(random, 0.5, 6) if moving else 0.0
     actors = _cast(random, log_uniform(random, 0.3, 2.6), speed)
     shake = log_uniform(random, 0.5, 8) * (moving or random.random() < 0.25)
