@@ -16,6 +16,8 @@ Paths = list[Path] | None
 PARTS = {
     "camera": "camera on {}",
     "wide": "wide camera",
+    "sphere": "360° camera on {}",
+    "crop": "wide camera, cropped to {}",
     "slides": "slides",
     "whiteboard": "whiteboard",
     "microphone": "{}'s microphone",
@@ -51,6 +53,21 @@ def cut(
         Texts, Option(metavar="NAME,NAME=FILE", help="A camera on these people, left to right.")
     ] = None,
     slides: Annotated[Paths, Option(metavar="FILE", help="The slides or a screen feed.")] = None,
+    sphere: Annotated[
+        Paths, Option(metavar="FILE", help="A 360° camera on the table, to cut cameras from.")
+    ] = None,
+    crop: Annotated[
+        Paths, Option(metavar="FILE", help="A sharp wide shot, to cut close-ups from.")
+    ] = None,
+    people: Annotated[
+        str | None, Option(metavar="NAME,NAME", help="The faces in either, from left to right.")
+    ] = None,
+    mark: Annotated[
+        Texts, Option(metavar="NAME=X,Y,W,H", help="Where the whiteboard or slides are in either.")
+    ] = None,
+    projection: Annotated[
+        str | None, Option(metavar="NAME", help="How the sphere is held, if not recognised.")
+    ] = None,
     room: Annotated[Path | None, Option(metavar="room.toml", help="The set-up, as a file.")] = None,
     seating: Annotated[str | None, Option(metavar="NAME", help="A room preset: ami.")] = None,
     synced: Annotated[bool, Option("--synced", help="All the files start together.")] = False,
@@ -77,6 +94,7 @@ def cut(
     ] = False,
     size: options.Size = None,
     model: options.Model = None,
+    angles: options.Angles = False,
     no_render: options.NoRender = False,
 ) -> None:
     """Turn several cameras and microphones into one edit of a conversation."""
@@ -91,6 +109,11 @@ def cut(
             cameras=camera or (),
             wide=wide or (),
             slides=slides or (),
+            sphere=sphere or (),
+            crop=crop or (),
+            people=people or (),
+            marks=mark or (),
+            projection=projection,
             room=room,
             seating=seating,
             synced=synced,
@@ -106,6 +129,7 @@ def cut(
             size=size,
             model=model,
             render=not no_render,
+            angles=angles,
             progress=progress,
         )
     show_cast(plan)
@@ -135,4 +159,5 @@ def show_cast(plan: "Plan") -> None:
         ],
     )
     if any(part.evidence != "given" for part in parts if part.role != "mixed"):
-        echo("To correct a guess, use --closeup, --camera, --wide, --slides, --mic or --room.")
+        flags = "--people" if plan.cast.spots else "--closeup, --camera, --wide, --slides"
+        echo(f"To correct a guess, use {flags}, --mic or --room.")

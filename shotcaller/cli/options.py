@@ -11,6 +11,9 @@ Size = Annotated[
     str | None, Option(metavar="WxH", help="The output's size, or a shape such as 9:16 or 1:1.")
 ]
 Online = Annotated[bool, Option("--online", help="Decide each frame from the past alone.")]
+Angles = Annotated[
+    bool, Option("--angles", help="Render each virtual camera to a file, for the timelines to use.")
+]
 NoRender = Annotated[bool, Option("--no-render", help="Write everything but the video.")]
 StyleName = Annotated[str | None, Option("--style", metavar="NAME", help="A named style.")]
 Model = Annotated[

@@ -19,6 +19,8 @@ from shotcaller.multicam.speech.lips import lip_activity, picture_activity, spea
 from shotcaller.multicam.speech.voices import speaking
 from shotcaller.multicam.speech.wordless import without_wordless
 from shotcaller.multicam.steps import STEP_RATE, steps, sums_around
+from shotcaller.multicam.virtual.direction import with_direction
+from shotcaller.multicam.virtual.observe import observer_of
 from shotcaller.multicam.watching import Faces, Watcher, head_cameras, watch_together
 from shotcaller.progress import Progress
 from shotcaller.timeline.cast import SCREENS, Cast
@@ -59,7 +61,7 @@ def conversation_of(
     recording: Recording, backend: Backend, progress: Progress, *, online: bool
 ) -> Conversation:
     def compute() -> Conversation:
-        watch_together(_watched(recording), backend, progress)
+        watch_together(_watched(recording), backend, progress, observer_of(recording.sources))
         watcher = Watcher(recording.footage, recording.step_count, backend)
         faces = watcher.people(recording.cast, recording.sources)
         progress("Following the conversation", 0)
@@ -118,6 +120,11 @@ def _voices(
         activity = lips[:, unheard]
         if np.isnan(activity).all() and not online:
             activity = picture_activity(_close_up_movement(recording, watcher)[:, unheard], voice)
+        if spots := cast.spots:
+            yaws = [spots[name].yaw if name in spots else np.nan for name in cast.names]
+            activity = with_direction(
+                activity, np.array(yaws)[unheard], voice, recording, online=online
+            )
         if len(cast.people) == 1:
             activity[:] = 1
         speech[:, unheard] = speaking_by_lips(activity, voice, online=online)
@@ -131,7 +138,7 @@ def _voices(
 def _close_up_movement(recording: Recording, watcher: Watcher) -> Floats:
     movement = np.full((watcher.steps, len(recording.cast.people)), np.nan)
     for name, camera in head_cameras(recording.cast).items():
-        if camera.people == [name]:
+        if camera.people == [name] and not camera.within:
             person = recording.cast.names.index(name)
             movement[:, person] = watcher.movement(recording.pieces(camera.name))
     return movement

@@ -12,7 +12,9 @@ from shotcaller.multicam.direct.doubts import doubts_of
 from shotcaller.multicam.mixing import mix_for
 from shotcaller.multicam.overview import draw_overview
 from shotcaller.multicam.recording import Recording
+from shotcaller.multicam.virtual.angles import angles_for
 from shotcaller.progress import Progress
+from shotcaller.timeline.angles import through
 from shotcaller.timeline.pins import Pin, Remove
 from shotcaller.timeline.plan import Plan, Style
 from shotcaller_inference.backend import Backend
@@ -31,14 +33,20 @@ class CutJob:
 
     def plan(self, style: Style, size: tuple[int, int], pins: Sequence[Pin]) -> Plan:
         recording, conversation = self.recording, self.conversation(style)
+        angles = angles_for(recording, size, self.backend, online=style.online)
+        shots = direct(recording, conversation, style, pins)
+        if angles:
+            owners = {source.id: source.camera or "" for source in recording.sources}
+            shots = [through(s, angles.get(s.camera or owners[s.source], [])) for s in shots]
         plan = Plan(
             job="cut",
             rate=recording.rate,
             size=size,
             sources=recording.sources,
-            shots=direct(recording, conversation, style, pins),
+            shots=shots,
             sound=mix_for(recording, conversation.voiced),
             cast=recording.cast,
+            angles=angles or None,
             pins=list(pins),
             style=style,
             models=model_versions(recording.cast, self.backend, online=style.online),

@@ -1,5 +1,6 @@
 """`overview.png`: a frame from each camera beside its shots, over who speaks and the attention."""
 
+import av
 import cv2
 import numpy as np
 from PIL import Image
@@ -10,6 +11,7 @@ from shotcaller.media.frames import FrameReader
 from shotcaller.multicam.conversation import Conversation
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.steps import own_span
+from shotcaller.multicam.virtual.stills import stills_of
 from shotcaller.rendering.panes import Layer, compose
 from shotcaller.rendering.sheet import (
     FAINT,
@@ -41,8 +43,9 @@ def draw_overview(plan: Plan, recording: Recording, conversation: Conversation) 
     sheet.heading(
         "Shots", f"{len(plan.shots)} in {clock(60 * minutes)}, {pace}, {plan.style.name} style"
     )
+    stills = stills_of(plan, recording, THUMBNAIL)
     for camera in cast.cameras:
-        sheet.camera_row(plan, camera)
+        sheet.camera_row(plan, camera, stills.get(camera.name))
     sheet.heading("Speech and attention", "bars: speaking; area: how much the room attends")
     for index, name in enumerate([*cast.names, *SCREENS]):
         if index < len(cast.people):
@@ -59,11 +62,12 @@ class _Sheet(Sheet):
         super().__init__(height, LEFT, float(recording.frame_count / recording.rate))
         self._recording = recording
 
-    def camera_row(self, plan: Plan, camera: Camera) -> None:
+    def camera_row(self, plan: Plan, camera: Camera, still: av.VideoFrame | None) -> None:
         """The lane is drawn only where the camera has a picture."""
         recording, top = self._recording, self.top
         pieces = recording.pieces(camera.name)
-        shots = [shot for shot in plan.shots if shot.source in {piece.id for piece in pieces}]
+        own = {piece.id for piece in pieces}
+        shots = [s for s in plan.shots if s.source in own and s.camera in (None, camera.name)]
         colour = SCREEN if not camera.people else GROUP
         if len(camera.shows) == len(camera.people) == 1:
             colour = PALETTE[recording.cast.names.index(camera.shows[0])]
@@ -71,15 +75,15 @@ class _Sheet(Sheet):
             self._bar(frames.start, frames.stop, LANE, 0)
         for shot in shots:
             self._bar(shot.start, shot.end, colour, 8)
-        if pieces:
+        if pieces and not still:
             media = recording.footage[pieces[0].id]
             with FrameReader(media) as reader:
                 frame = reader.near(sum(own_span(pieces[0])) / 2)
             layer = Layer(frame, media.picture, Converter(media.picture.colour, Colour()))
-            still = compose([layer], THUMBNAIL, "linear").to_ndarray(
-                format="rgb24", src_colorspace="itu709"
-            )
-            self.image.paste(Image.fromarray(still), (MARGIN, top))
+            still = compose([layer], THUMBNAIL, "linear")
+        if still:
+            colours = still.to_ndarray(format="rgb24", src_colorspace="itu709")
+            self.image.paste(Image.fromarray(colours), (MARGIN, top))
         share = sum(shot.end - shot.start for shot in shots) / plan.frame_count
         left = MARGIN + THUMBNAIL[0] + 12
         self.label(camera.name, left, top + 24, LEFT - 8)

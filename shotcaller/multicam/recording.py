@@ -16,6 +16,14 @@ from shotcaller.multicam.setup.footage import open_files, watched_files
 from shotcaller.multicam.setup.room import Room
 from shotcaller.multicam.steps import STEP_RATE, extent
 from shotcaller.multicam.sync.sources import synced_sources
+from shotcaller.multicam.virtual.footage import (
+    check_table,
+    projected,
+    spheres_in,
+    with_chapters,
+    with_spheres,
+)
+from shotcaller.multicam.virtual.observe import is_sphere, observer_of
 from shotcaller.multicam.watching import Watcher, watch_together
 from shotcaller.progress import Progress
 from shotcaller.rendering.video import footage_of
@@ -45,7 +53,8 @@ class Recording:
         return range(max(start, 0), max(end, 0))
 
     def pieces(self, camera: str) -> list[Source]:
-        return [source for source in self.sources if source.camera == camera]
+        real = next((c.filmed_by for c in self.cast.cameras if c.name == camera), camera)
+        return [source for source in self.sources if source.camera == real]
 
     @cached_property
     def frame_count(self) -> int:
@@ -76,6 +85,8 @@ class Recording:
     @property
     def natural_size(self) -> tuple[int, int]:
         """That of the main cameras, reduced to HD."""
+        if any(map(is_sphere, self.sources)):
+            return DEFAULT_SIZE
         picture = _main_picture(self.cast, self.sources, self.footage)
         width, height = picture.height * picture.aspect, picture.height
         scale = min(max(DEFAULT_SIZE) / max(width, height), 1)
@@ -85,12 +96,15 @@ class Recording:
 def open_recording(room: Room, backend: Backend, progress: Progress, *, heads: bool) -> Recording:
     preset_of(room)
     files = open_files(room)
-    sources = synced_sources(room, files, progress)
+    room = with_chapters(with_spheres(room, files), files)
+    check_table(room, heads=heads)
+    spheres = spheres_in(room, files)
+    sources = [projected(source, spheres) for source in synced_sources(room, files, progress)]
     footage = {source.id: files[source.path] for source in sources}
     steps = max(math.ceil(max(extent(source)[1] for source in sources) * STEP_RATE), 1)
     if heads:
         watched = watched_files(room, {source.path: footage[source.id] for source in sources})
-        watch_together([files[path] for path in watched], backend, progress)
+        watch_together([files[path] for path in watched], backend, progress, observer_of(sources))
     cast, sources = cast_of(room, sources, Watcher(footage, steps, backend), heads=heads)
     footage = {source.id: footage[source.id] for source in sources}
     recording = Recording(_main_picture(cast, sources, footage).rate, sources, footage, cast)
@@ -105,7 +119,7 @@ def reopen_recording(
 ) -> Recording:
     """The cast and the sources may have been corrected since the plan was made."""
     footage = dict(probed or footage_of(plan))
-    if not any(source.camera == camera.name for source in plan.sources for camera in cast.cameras):
+    if not any(s.camera == camera.filmed_by for s in plan.sources for camera in cast.cameras):
         raise InputError("no source belongs to any of the cast's cameras")
     for source in plan.sources:
         if source.camera and not footage[source.id].video:
@@ -121,7 +135,7 @@ def reopen_recording(
 
 def _main_picture(cast: Cast, sources: list[Source], footage: dict[str, Media]) -> Picture:
     """Of the cameras on people, the largest picture among those at the commonest rate."""
-    names = {c.name for c in cast.cameras if c.people} or {c.name for c in cast.cameras}
+    names = {c.filmed_by for c in cast.cameras if c.people} or {c.filmed_by for c in cast.cameras}
     shown = [source for source in sources if source.camera in names]
     screen_time: Counter[Fraction] = Counter()
     for source in shown:

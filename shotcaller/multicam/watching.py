@@ -13,6 +13,8 @@ from shotcaller.multicam.heads.observe import observe_heads
 from shotcaller.multicam.heads.tracks import RATE_HZ, HeadTracks
 from shotcaller.multicam.packets import MOVEMENT_RATE, scan_packets
 from shotcaller.multicam.steps import on_clock
+from shotcaller.multicam.virtual.observe import Observer
+from shotcaller.multicam.virtual.people import nearest, people_in
 from shotcaller.progress import Progress
 from shotcaller.timeline.cast import Camera, Cast
 from shotcaller.timeline.plan import Source
@@ -79,7 +81,15 @@ class Watcher:
         """A face for each person of the cast, from the closest camera that has one."""
         found = no_faces(self.steps, len(cast.people))
         closest = head_cameras(cast) if cast.heads else {}
-        for camera in (camera for camera in cast.cameras if camera in closest.values()):
+        virtual = {name: camera for name, camera in closest.items() if camera.within}
+        for table in {camera.filmed_by for camera in virtual.values()}:
+            pieces, screens = [s for s in sources if s.camera == table], cast.screens_within(table)
+            seen = people_in(pieces, self.footage, self.steps, self.backend, screens)
+            for name in (n for n, c in virtual.items() if c.within == table and n in cast.spots):
+                if one := nearest(seen, cast.spots[name]):
+                    found.angles_degrees[:, cast.names.index(name)] = one.rows[:, 3:5]
+                    found.mouth[:, cast.names.index(name)] = one.rows[:, 5]
+        for camera in (c for c in cast.cameras if c in closest.values() and not c.within):
             pieces = [source for source in sources if source.camera == camera.name]
             faces = self.faces(pieces, len(camera.people))
             for face, name in enumerate(camera.people):
@@ -90,7 +100,12 @@ class Watcher:
         return found
 
 
-def watch_together(cameras: Sequence[Media], backend: Backend, progress: Progress) -> None:
+def watch_together(
+    cameras: Sequence[Media],
+    backend: Backend,
+    progress: Progress,
+    observe: Observer = observe_heads,
+) -> None:
     """Fill the cache with several files' heads at once, since one file keeps only one core busy.
 
     Progress is reported from the caller's thread, and an error there stops the others.
@@ -103,7 +118,7 @@ def watch_together(cameras: Sequence[Media], backend: Backend, progress: Progres
                 raise CancelledError
             done[media.path] = fraction * media.duration
 
-        observe_heads(media, backend, note)
+        observe(media, backend, note)
 
     with ThreadPoolExecutor(min(core_count(), MOST_WATCHED_AT_ONCE)) as pool:
         waiting = {pool.submit(watch, media) for media in cameras}

@@ -14,12 +14,12 @@ import numpy as np
 from shotcaller.arrays import Floats, Ints
 from shotcaller.errors import InputError
 from shotcaller.geometry import sphere
+from shotcaller.media.chapters import in_order
 from shotcaller.media.panorama import lenses_of, recognise_panorama
 from shotcaller.media.probe import Media, probe
 from shotcaller.media.projections.layout import Layout
 from shotcaller.media.sound_field import tracks_of
 from shotcaller.media.spheres import Panorama, PanoramaReader, check_projection, layout_of
-from shotcaller.piloting.chapters import in_order
 from shotcaller.rendering.video import footage_of
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
 from shotcaller.timeline.plan import Level, Mix, Plan, Projection, Source, SphereProjection

@@ -1,13 +1,37 @@
 """The cameras of a multi-camera edit, as pictures."""
 
-from shotcaller.timeline.plan import Pane, Plan, Shot
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import TypeVar
+
+from shotcaller.timeline.plan import CropKey, Pane, Plan, Shot, ViewKey
+
+Key = TypeVar("Key", ViewKey, CropKey)
 
 
 def camera_of(plan: Plan, shot: Shot) -> str | None:
     """The name by which a pin asks for this shot's picture."""
-    return plan.source(shot.source).camera if plan.cast else None
+    return (shot.camera or plan.source(shot.source).camera) if plan.cast else None
 
 
 def panes_of(plan: Plan, camera: str) -> list[Pane]:
     """What a camera shows. At any frame, only the panes whose source is running are drawn."""
+    if plan.angles and camera in plan.angles:
+        return plan.angles[camera]
     return [Pane(source=source.id) for source in plan.sources if source.camera == camera]
+
+
+def through(shot: Shot, angle: Sequence[Pane]) -> Shot:
+    """The shot as a camera's panes show it, with only the keyframes that it needs."""
+    panes = [
+        pane.model_copy(update={"view": _during(pane.view, shot), "crop": _during(pane.crop, shot)})
+        for pane in angle
+        if pane.source == shot.source
+    ]
+    return shot.model_copy(update={**dict(panes[0]), "panes": panes[1:]}) if panes else shot
+
+
+def _during(keys: list[Key], shot: Shot) -> list[Key]:
+    first = bisect_right(keys, shot.start, key=lambda key: key.frame) - 1
+    last = bisect_left(keys, shot.end - 1, key=lambda key: key.frame)
+    return keys[max(first, 0) : last + 1]

@@ -4,10 +4,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from shotcaller.timeline.fields import Name, Record
+from shotcaller.timeline.fields import Name, Pitch, Record, Yaw
 
 MOST_PEOPLE = 10
 MOST_CAMERAS = 12
+MOST_ANGLES = MOST_CAMERAS + 2 * MOST_PEOPLE + 3
+"""With the virtual ones: a close-up and a two-shot each, the group, and two screens."""
 SLIDES, WHITEBOARD = "slides", "whiteboard"
 SCREENS = (WHITEBOARD, SLIDES)
 """What a camera can show apart from people. Nobody may have these names."""
@@ -35,15 +37,32 @@ class Person(Record):
     seat: Position | None = None
 
 
+class Spot(Record):
+    """A face or a screen in a picture, in degrees. A flat picture is taken to span 70°."""
+
+    yaw: Yaw
+    pitch: Pitch
+    width: Annotated[float, Field(gt=0, le=180)]
+    height: Annotated[float, Field(gt=0, le=180)]
+
+
 class Camera(Record):
     name: Name
-    """The `camera` of its sources."""
+    """The `camera` of its sources, unless it is virtual."""
     shows: list[Name]
     """People from left to right, and `slides` or `whiteboard`."""
     wide: bool = False
     """It shows the room, with the people in no particular order."""
     evidence: Evidence = "given"
     position: Position | None = None
+    within: Name | None = None
+    """It is virtual, and cut from the sources that have this `camera`."""
+    spot: Spot | None = None
+    """Where the one subject of a virtual camera usually is."""
+
+    @property
+    def filmed_by(self) -> str:
+        return self.within or self.name
 
     @property
     def people(self) -> list[str]:
@@ -52,7 +71,7 @@ class Camera(Record):
 
 class Cast(Record):
     people: Annotated[list[Person], Field(min_length=1, max_length=MOST_PEOPLE)]
-    cameras: Annotated[list[Camera], Field(min_length=1, max_length=MOST_CAMERAS)]
+    cameras: Annotated[list[Camera], Field(min_length=1, max_length=MOST_ANGLES)]
     mixed: list[Feed] = []
     """Sound in which everyone is heard, best first. It serves those who have no microphone."""
     slides: Position | None = None
@@ -70,6 +89,14 @@ class Cast(Record):
     @property
     def names(self) -> list[str]:
         return [person.name for person in self.people]
+
+    @property
+    def spots(self) -> dict[str, Spot]:
+        """By person or screen."""
+        return {name: c.spot for c in self.cameras if c.spot for name in c.shows[:1]}
+
+    def screens_within(self, camera: str) -> list[Spot]:
+        return [c.spot for c in self.cameras if c.spot and c.within == camera and not c.people]
 
     @property
     def feeds(self) -> list[Feed]:

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from shotcaller.timeline.cast import SCREENS, Cast
+from shotcaller.timeline.cast import MOST_ANGLES, SCREENS, Cast
 from shotcaller.timeline.fields import (
     LONGEST_RECORDING_SECONDS,
     Decibels,
@@ -141,6 +141,8 @@ class Pane(Record):
 
 
 class Shot(Pane, Span):
+    camera: Name | None = None
+    """Of the cast, if it is a virtual one."""
     reason: Annotated[str, Field(max_length=1000)] = ""
     confidence: Share = 1.0
     panes: Annotated[list[Pane], Field(max_length=15)] = []
@@ -229,6 +231,8 @@ class Plan(Record):
     """Absent: the microphones, or else the first camera that has sound."""
     cast: Cast | None = None
     """Who is who, in a multi-camera edit."""
+    angles: Annotated[dict[Name, list[Pane]], Field(max_length=MOST_ANGLES)] | None = None
+    """What each virtual or cropped camera shows throughout, whether it is on air or not."""
     pins: list[Pin] = []
     doubts: Annotated[list[Doubt], Field(max_length=MOST_DOUBTS)] = []
     """The least sure first."""
@@ -244,6 +248,7 @@ class Plan(Record):
         used = {pane.source for shot in self.shots for pane in shot.all_panes}
         used |= {track.source for track in self.sound.tracks} if self.sound else set()
         used |= {feed.source for feed in self.cast.feeds} if self.cast else set()
+        used |= {pane.source for panes in (self.angles or {}).values() for pane in panes}
         if unknown := sorted(used - ids):
             raise ValueError(f"there is no source with the id {unknown[0]!r}")
         if self.cast:

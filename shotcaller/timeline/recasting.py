@@ -42,6 +42,7 @@ def recast(
         entry["name"] = names.get(entry["name"], entry["name"])
     for camera in cameras.values():
         camera["shows"] = [names.get(name, name) for name in camera["shows"]]
+        camera["within"] = names.get(camera["within"], camera["within"])
     return Cast.model_validate(changed)
 
 

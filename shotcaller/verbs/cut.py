@@ -8,18 +8,20 @@ from pydantic import ValidationError
 from shotcaller.errors import InputError, first_problem
 from shotcaller.media.probe import probe
 from shotcaller.multicam.direct.styles import taste_of
-from shotcaller.multicam.heads.observe import observe_heads
 from shotcaller.multicam.job import CutJob
 from shotcaller.multicam.recording import open_recording
-from shotcaller.multicam.setup.flags import Flags, Named, Timed, with_flags
+from shotcaller.multicam.setup.flags import Flags, Marks, Named, Timed, with_flags
 from shotcaller.multicam.setup.footage import watched_files
 from shotcaller.multicam.setup.proposal import Proposal, proposal_of
 from shotcaller.multicam.setup.room import Room, load_room
 from shotcaller.multicam.sync.sources import study
+from shotcaller.multicam.virtual.footage import projected, spheres_in, with_spheres
+from shotcaller.multicam.virtual.observe import heads_of
 from shotcaller.progress import Progress, silent
 from shotcaller.timeline.pins import Pin, as_pins
-from shotcaller.timeline.plan import Plan, Style
+from shotcaller.timeline.plan import Plan, Source, Style
 from shotcaller.timeline.rates import HIGHEST_RATE
+from shotcaller.verbs.angles import as_filmed
 from shotcaller.verbs.arguments import PathLike, SizeLike, as_paths, as_size
 from shotcaller.verbs.deliver import check_folder, deliver
 from shotcaller.verbs.trained import as_model, backend_with, housed, remember
@@ -35,6 +37,11 @@ def cut(
     cameras: Named = (),
     wide: PathLike | Sequence[PathLike] = (),
     slides: PathLike | Sequence[PathLike] = (),
+    sphere: PathLike | Sequence[PathLike] = (),
+    crop: PathLike | Sequence[PathLike] = (),
+    projection: str | None = None,
+    people: Sequence[str] = (),
+    marks: Marks = (),
     room: Room | PathLike | None = None,
     seating: str | None = None,
     synced: bool = False,
@@ -50,6 +57,7 @@ def cut(
     size: SizeLike = None,
     model: PathLike | None = None,
     render: bool = True,
+    angles: bool = False,
     progress: Progress = silent,
     backend: Backend | None = None,
 ) -> Plan:
@@ -59,6 +67,10 @@ def cut(
     and `cameras` give files by person, as in `{"Ana": "a.mov"}` or `["Ana,Ben=two.mov"]`, and
     replace what `room` says. Without `heads`, no picture is analysed. `model` is a folder that
     `shotcaller train attention` wrote.
+
+    Virtual cameras are cut from a 360° `sphere`, or from a flat shot to `crop`. `people` names its
+    faces from left to right, and `marks` places its screens. With `angles`, each is rendered to a
+    file, to which the timelines refer.
     """
     flags = Flags(
         files=as_paths(files),
@@ -67,6 +79,11 @@ def cut(
         cameras=cameras,
         wide=as_paths(wide),
         slides=as_paths(slides),
+        sphere=as_paths(sphere),
+        crop=as_paths(crop),
+        projection=projection,
+        people=people,
+        marks=marks,
         offsets=offsets,
         trims=trims,
         synced=synced,
@@ -101,6 +118,9 @@ def cut(
             overview=lambda: job.overview(plan),
             render=render,
             progress=progress,
+            filmed=as_filmed(plan, recording.footage, Path(output), progress)
+            if angles and plan.angles
+            else None,
         )
     return plan
 
@@ -131,9 +151,12 @@ def observe(
 ) -> None:
     """Do one file's share of the slow work, and leave it in the cache for `propose` and `cut`."""
     room, media = _as_room(footage), probe(Path(file).absolute())
+    files = {media.path: media}
+    room = with_spheres(room, files)
     study(room, media)
-    if heads and media.path in watched_files(room, {media.path: media}):
-        observe_heads(media, backend or default_backend(), progress)
+    if heads and media.path in watched_files(room, files):
+        source = projected(Source(id="file", path=media.path), spheres_in(room, files))
+        heads_of(source, media, backend or default_backend(), progress)
 
 
 def _as_room(footage: Room | PathLike | Sequence[PathLike]) -> Room:

@@ -11,7 +11,7 @@ from shotcaller.exporting.targets import check_text_targets, remove_leftovers, w
 from shotcaller.media.probe import Media
 from shotcaller.outputs import staging
 from shotcaller.progress import Progress
-from shotcaller.rendering.video import check_video_target, is_our_render, render_video
+from shotcaller.rendering.video import check_video_target, footage_of, is_our_render, render_video
 from shotcaller.timeline.plan import Plan
 from shotcaller.timeline.plan_file import FILE_NAME, plan_json
 
@@ -35,12 +35,18 @@ def deliver(
     render: bool,
     progress: Progress,
     earlier_folder: Path | None = None,
+    filmed: Plan | None = None,
 ) -> None:
-    """What the render in `folder` or in `earlier_folder` already shows is copied from it."""
+    """What the render in `folder` or in `earlier_folder` already shows is copied from it.
+
+    The timelines are those of `filmed`, if given: the same edit, with its virtual cameras as files.
+    """
     video, sources = folder / VIDEO_NAME, [source.path for source in plan.sources]
     check_folder(folder, sources, render=render)
     names = [*TIMELINE_NAMES, *([PATH_NAME] if any(shot.view for shot in plan.shots) else [])]
     texts = {FILE_NAME: plan_json(plan), **exported(plan, footage, *names, render_path=video)}
+    if filmed:
+        texts |= exported(filmed, footage_of(filmed), *TIMELINE_NAMES)
     check_text_targets(folder / name for name in texts)
     with staging(folder) as draft:
         write_texts(texts, draft)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from shotcaller.errors import InputError
 from shotcaller.exporting.build import VIDEO_NAME, refers_to_render
 from shotcaller.exporting.formats import PATH_SUFFIX, TIMELINE_SUFFIXES, exported, format_of
 from shotcaller.exporting.locations import is_relative
@@ -12,6 +13,7 @@ from shotcaller.exporting.targets import check_text_targets, remove_leftovers, w
 from shotcaller.media.panorama import recognise_panorama
 from shotcaller.media.probe import Media
 from shotcaller.outputs import staging
+from shotcaller.progress import Progress, silent
 from shotcaller.rendering.video import footage_of
 from shotcaller.timeline.plan import Plan
 from shotcaller.verbs.arguments import PathLike, as_plan
@@ -19,13 +21,23 @@ from shotcaller.verbs.arguments import PathLike, as_plan
 log = logging.getLogger(__name__)
 
 
-def export(plan: Plan | PathLike, output: PathLike, *, media_root: PathLike | None = None) -> Path:
+def export(
+    plan: Plan | PathLike,
+    output: PathLike,
+    *,
+    media_root: PathLike | None = None,
+    angles: bool = False,
+    progress: Progress = silent,
+) -> Path:
     """Write a plan as .edl, .xml, .fcpxml, .otio, .mlt, .kdenlive or .csv, by the end of `output`.
 
-    `media_root` is the folder that holds the footage on the editor's machine.
+    `media_root` is the folder that holds the footage on the editor's machine. With `angles`, each
+    virtual camera is rendered to a file beside the timeline, which refers to those files.
     """
     target = Path(output)
     suffix = format_of(target)
+    if angles and suffix not in TIMELINE_SUFFIXES:
+        raise InputError(f"{target}: only {', '.join(TIMELINE_SUFFIXES)} refer to camera files")
     home = target if isinstance(plan, Plan) else Path(plan)
     render_path = (home if home.is_dir() else home.parent) / VIDEO_NAME
     plan = as_plan(plan)
@@ -35,6 +47,12 @@ def export(plan: Plan | PathLike, output: PathLike, *, media_root: PathLike | No
     footage = {} if suffix == PATH_SUFFIX else footage_of(plan)
     if suffix not in (PATH_SUFFIX, *TIMELINE_SUFFIXES):
         plan = _with_projections(plan, footage)
+    elif angles:
+        from shotcaller.verbs.angles import as_filmed
+
+        check_text_targets([target])
+        plan = as_filmed(plan, footage, target.parent, progress)
+        footage = footage_of(plan)
     files = exported(plan, footage, target.name, media_root=root, render_path=render_path)
     check_text_targets(target.with_name(name) for name in files)
     with staging(target.parent) as draft:

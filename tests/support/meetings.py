@@ -11,6 +11,7 @@ from scipy import signal
 from scipy.io import wavfile
 
 from shotcaller.samples.meeting_sound import SAMPLE_RATE, SPEECH_LEVEL, babble, heard
+from shotcaller.timeline.angles import camera_of
 from tests.support.programs import ffmpeg
 
 SCORING_RATE = 25
@@ -134,7 +135,7 @@ def on_screen(plan, seconds):
     names = np.full(round(seconds * SCORING_RATE), "", object)
     for shot in plan.shots:
         start, end = (round(frame / plan.rate * SCORING_RATE) for frame in (shot.start, shot.end))
-        names[start:end] = plan.source(shot.source).camera
+        names[start:end] = camera_of(plan, shot)
     return names
 
 

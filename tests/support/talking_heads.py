@@ -23,17 +23,23 @@ def portraits(data, face, height):
     return np.stack([frame.to_ndarray() for frame in frames])
 
 
+def pose_at(meeting, person, times):
+    """Which of their portraits a person shows at each of these seconds."""
+    speaks = np.zeros(len(times), bool)
+    for who, first, last in meeting.turns:
+        speaks |= (who == person) & (times >= first) & (times < last)
+    low, high = np.where(speaks[:, None], SPEAKING, RESTING).T
+    played = np.round((times - times[0]) * GRID_RATE).astype(int)
+    return low + np.abs(played % (2 * (high - low)) - (high - low))
+
+
 def film(path, data, meeting, people, sound=None, *options, start=0.0, seconds=None, height=144):
     """`people` side by side, from the meeting's second `start`. `sound` starts there too."""
     times = start + np.arange(round((seconds or meeting.seconds - start) * GRID_RATE)) / GRID_RATE
-    columns = []
-    for person in people:
-        speaks = np.zeros(len(times), bool)
-        for who, first, last in meeting.turns:
-            speaks |= (who == person) & (times >= first) & (times < last)
-        low, high = np.where(speaks[:, None], SPEAKING, RESTING).T
-        to_and_fro = np.abs(np.arange(len(times)) % (2 * (high - low)) - (high - low))
-        columns.append(portraits(data, meeting.people.index(person), height)[low + to_and_fro])
+    columns = [
+        portraits(data, meeting.people.index(person), height)[pose_at(meeting, person, times)]
+        for person in people
+    ]
     frames = np.concatenate(columns, axis=3)
     size = f"{frames.shape[3]}x{height}"
     inputs = ["-f", "rawvideo", "-pix_fmt", "yuv444p", "-s", size, "-r", GRID_RATE, "-i", "-"]

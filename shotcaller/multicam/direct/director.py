@@ -104,7 +104,7 @@ def _shots(recording: Recording, slots: Slots, chosen: Ints, explain: Explainer)
         [(recording.frames_of(piece), piece.id) for piece in recording.pieces(camera.name)]
         for camera in recording.cast.cameras
     ]
-    per_frame = float(STEP_RATE / recording.rate)
+    cameras, per_frame = recording.cast.cameras, float(STEP_RATE / recording.rate)
     for first, last in runs(chosen):
         if (camera := int(chosen[first])) < 0:
             continue
@@ -118,6 +118,11 @@ def _shots(recording: Recording, slots: Slots, chosen: Ints, explain: Explainer)
         while start < end:
             stop, source = max((f.stop, name) for f, name in pieces[camera] if start in f)
             yield Shot(
-                source=source, start=start, end=min(stop, end), reason=reason, confidence=confidence
+                source=source,
+                start=start,
+                end=min(stop, end),
+                camera=cameras[camera].within and cameras[camera].name,
+                reason=reason,
+                confidence=confidence,
             )
             start = stop

@@ -44,6 +44,13 @@ class Canvas:
         return np.asarray(cv2.cvtColor(packed, cv2.COLOR_YUV2RGB_I420), np.uint8)
 
     def _cut(self, plane: Pixels, window: Window, size: int, black: int) -> Bytes:
+        scale = 4 if plane.dtype == np.uint16 else 1
+        cut = self._sample(plane, window, size, black * scale)
+        if len(cut) != size:
+            cut = cv2.resize(cut, (size, size), interpolation=cv2.INTER_AREA)
+        return np.asarray(cut if scale == 1 else cut // scale, np.uint8)
+
+    def _sample(self, plane: Pixels, window: Window, size: int, black: int) -> Pixels:
         rows, columns = plane.shape
         # Sampling at twice the size and averaging keeps grain from shaking the landmarks.
         fine = 2 * size if window.side * rows > 2 * size else size
@@ -53,9 +60,5 @@ class Canvas:
             [[step.real, -step.imag, first.real], [step.imag, step.real, first.imag]]
         ) * [[columns / self.aspect], [rows]]
         matrix[:, 2] -= 0.5
-        scale = 4 if plane.dtype == np.uint16 else 1
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        cut = cv2.warpAffine(plane, matrix, (fine, fine), flags=flags, borderValue=[black * scale])
-        if fine != size:
-            cut = cv2.resize(cut, (size, size), interpolation=cv2.INTER_AREA)
-        return np.asarray(cut if scale == 1 else cut // scale, np.uint8)
+        return cv2.warpAffine(plane, matrix, (fine, fine), flags=flags, borderValue=[black])

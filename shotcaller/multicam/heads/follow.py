@@ -33,7 +33,7 @@ LEAST_CHANGE = 12
 
 
 @dataclass
-class _Person:
+class Followed:
     window: Window
     face_seconds: float
     """When the face was last measured."""
@@ -52,7 +52,7 @@ class HeadFollower:
         self._parts = cycle(self._windows[1:])
         self._searched: dict[Window, Bytes] = {}
         self._search_seconds: float | None = None
-        self._people: list[_Person] = []
+        self._people: list[Followed] = []
 
     def is_idle(self, seconds: float) -> bool:
         """Nobody is in sight or just was, so the caller may skip ahead."""
@@ -68,10 +68,10 @@ class HeadFollower:
                     self._admit(face, canvas, seconds)
         return [person.head for person in self._people]
 
-    def _in_sight(self) -> list[_Person]:
+    def _in_sight(self) -> list[Followed]:
         return [person for person in self._people if person.head]
 
-    def _follow(self, person: _Person, canvas: Canvas, seconds: float) -> None:
+    def _follow(self, person: Followed, canvas: Canvas, seconds: float) -> None:
         if seconds - person.seen_seconds > GONE_AFTER_SECONDS:
             return
         head = measure_face(canvas, person.window, self._backend)
@@ -92,7 +92,7 @@ class HeadFollower:
         if person.head:
             person.window, person.seen_seconds = person.head.window, seconds
 
-    def _look_around(self, canvas: Canvas, place: Window, asker: _Person | None) -> Head | None:
+    def _look_around(self, canvas: Canvas, place: Window, asker: Followed | None) -> Head | None:
         """The nearest face that is nobody else's."""
         faces = find_faces(canvas, Window(place.centre, 5 * place.side), self._backend)
         for face in sorted(faces, key=lambda face: abs(face.window.centre - place.centre)):
@@ -106,16 +106,19 @@ class HeadFollower:
         rough = measure_face(canvas, face.window, self._backend)
         return rough and measure_face(canvas, rough.window, self._backend)
 
-    def _free(self, face: Window, asker: _Person | None = None) -> bool:
+    def _free(self, face: Window, asker: Followed | None = None) -> bool:
         return not any(p is not asker and same_face(face, p.window) for p in self._in_sight())
 
     def _due_windows(self, seconds: float) -> list[Window]:
-        """The whole picture, where a close-up's face is found, and each part of it in turn."""
         last = self._search_seconds
         if last is not None and seconds < last + SEARCH_EVERY_SECONDS:
             return []
         self._search_seconds = seconds
-        return self._windows if last is None else [self._windows[0], next(self._parts)]
+        return self._windows if last is None else self._next_windows()
+
+    def _next_windows(self) -> list[Window]:
+        """The whole picture, where a close-up's face is found, and each part of it in turn."""
+        return [self._windows[0], next(self._parts)]
 
     def _has_changed(self, canvas: Canvas, window: Window) -> bool:
         thumbnail, before = canvas.brightness(window, THUMBNAIL_SIZE), self._searched.get(window)
@@ -132,7 +135,7 @@ class HeadFollower:
             head = _if_sure(self._look_around(canvas, face.window, None), ADMIT_CONFIDENCE)
         if head is None or not self._free(head.window):
             return
-        newcomer = _Person(head.window, seconds, seconds, head=head)
+        newcomer = Followed(head.window, seconds, seconds, head=head)
         index = self._place_for(head.window)
         if index is not None:
             self._people[index : index + 1] = [newcomer]

@@ -2,8 +2,9 @@
 
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -32,23 +33,34 @@ ROW_LENGTH = 18
 
 def observe_heads(media: Media, backend: Backend, progress: Progress = silent) -> HeadTracks:
     """The heads in a camera's file, at `RATE_HZ` on its own clock; no people if it has no face."""
-    stage = f"Watching {media.path.name}"
     versions = [backend.describe(model).version for model in MODELS]
-
-    def compute() -> HeadTracks:
-        count = math.ceil(media.duration * RATE_HZ)
-        logs: list[_Log] = []
-        for moment, heads in _sightings(media, backend, count):
-            progress(stage, moment / count)
-            logs += [_Log() for _ in heads[len(logs) :]]
-            for log, head in zip(logs, heads, strict=True):
-                if head:
-                    log.add(moment, head)
-        return _tracks(logs, count, media.picture.aspect)
-
-    tracks = cached(HeadTracks, (fingerprint(media.path), versions, REVISION), compute)
-    progress(stage, 1)
+    sightings = partial(_sightings, media, backend)
+    tracks = cached(
+        HeadTracks,
+        (fingerprint(media.path), versions, REVISION),
+        lambda: tracks_of(media, sightings, media.picture.aspect, progress),
+    )
+    progress(f"Watching {media.path.name}", 1)
     return tracks
+
+
+def tracks_of(
+    media: Media,
+    sightings: Callable[[int], Iterator[tuple[int, list[Head | None]]]],
+    aspect: float,
+    progress: Progress,
+    least_presence: float = LEAST_PRESENCE,
+) -> HeadTracks:
+    """`sightings` is given the number of moments, and yields each that it looks at."""
+    count = math.ceil(media.duration * RATE_HZ)
+    logs: list[_Log] = []
+    for moment, heads in sightings(count):
+        progress(f"Watching {media.path.name}", moment / count)
+        logs += [_Log() for _ in heads[len(logs) :]]
+        for log, head in zip(logs, heads, strict=True):
+            if head:
+                log.add(moment, head)
+    return _tracks(logs, count, aspect, least_presence)
 
 
 def _sightings(
@@ -83,9 +95,9 @@ class _Log:
         self.last = head
 
 
-def _tracks(logs: list[_Log], count: int, aspect: float) -> HeadTracks:
+def _tracks(logs: list[_Log], count: int, aspect: float, least_presence: float) -> HeadTracks:
     most = max((len(log.moments) for log in logs), default=0)
-    kept = [log for log in logs if len(log.moments) >= max(LEAST_PRESENCE * most, min(3, count))]
+    kept = [log for log in logs if len(log.moments) >= max(least_presence * most, min(3, count))]
     kept.sort(key=lambda log: np.median(log.rows[::ROW_LENGTH]))
     rows = np.full((count, len(kept), ROW_LENGTH), np.nan, np.float32)
     for person, log in enumerate(kept):

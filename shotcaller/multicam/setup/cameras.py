@@ -34,8 +34,6 @@ def guess_cameras(draft: Draft, clues: Clues) -> None:
         if not angle.shows:
             angle.shows = [EVERYONE]
             angle.evidence = "faces" if clues.faces(angle).count > 1 else "default"
-    if not draft.people:
-        draft.known_as("Speaker")
     _name_after_close_ups(draft)
 
 

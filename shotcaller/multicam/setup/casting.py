@@ -10,6 +10,7 @@ from shotcaller.multicam.setup.draft import Angle, as_given
 from shotcaller.multicam.setup.microphones import guess_microphones, make_do_with_cameras
 from shotcaller.multicam.setup.names import EVERYONE, folded, unique
 from shotcaller.multicam.setup.room import Room
+from shotcaller.multicam.virtual.casting import seat_people
 from shotcaller.multicam.watching import Watcher
 from shotcaller.timeline.cast import MOST_PEOPLE, SCREENS, Camera, Cast, Person
 from shotcaller.timeline.plan import Source
@@ -26,6 +27,9 @@ def cast_of(
     bare = [source for source in draft.pieces(room.files) if not watcher.footage[source.id].video]
     guess_microphones(draft, clues, bare)
     guess_cameras(draft, clues)
+    table = seat_people(draft, clues, room.table) if room.table.files else None
+    if not draft.people:
+        draft.known_as("Speaker")
     make_do_with_cameras(draft, clues)
     names = list(draft.people)
     if len(names) > MOST_PEOPLE:
@@ -38,6 +42,12 @@ def cast_of(
         camera = camera.model_copy(update={"name": unique(camera.name, cameras)})
         cameras[camera.name] = camera
         owners |= {piece.id: camera.name for piece in angle.pieces}
+    if table:
+        for camera in table.cameras(position=None if seating.seats else (0, 0)):
+            name = unique(camera.name, cameras)
+            cameras[name] = camera.model_copy(update={"name": name})
+        owners |= dict.fromkeys((piece.id for piece in table.pieces), table.name)
+        seating = table.seating(seating)
     people = [
         Person(
             name=name,

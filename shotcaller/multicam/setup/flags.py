@@ -12,12 +12,14 @@ from pydantic import ValidationError
 from shotcaller.errors import InputError, first_problem
 from shotcaller.multicam.setup.names import EVERYONE, folded
 from shotcaller.multicam.setup.room import Room
-from shotcaller.timeline.cast import SLIDES
+from shotcaller.timeline.cast import SCREENS, SLIDES
 
 Named = Sequence[str] | Mapping[str, str | os.PathLike[str]]
 """`NAME=FILE` texts, or files by name."""
 Timed = Sequence[str] | Mapping[Any, float]
 """`FILE=SECONDS` texts, or seconds by file."""
+Marks = Sequence[str] | Mapping[str, Sequence[float]]
+"""`whiteboard=X,Y,WIDTH,HEIGHT` texts, or those numbers by screen."""
 MIXED_NAMES = (EVERYONE, "all", "mix", "mixed", "room")
 """A microphone of one of these holds everyone's voice."""
 
@@ -30,6 +32,11 @@ class Flags:
     cameras: Named = ()
     wide: Sequence[Path] = ()
     slides: Sequence[Path] = ()
+    sphere: Sequence[Path] = ()
+    crop: Sequence[Path] = ()
+    projection: str | None = None
+    people: Sequence[str] = ()
+    marks: Marks = ()
     offsets: Timed = ()
     trims: Timed = ()
     synced: bool = False
@@ -44,6 +51,7 @@ def with_flags(room: Room, flags: Flags) -> Room:
     cameras += [([EVERYONE], path) for path in flags.wide]
     cameras += [([SLIDES], path) for path in flags.slides]
     claimed = {path.absolute() for _, path in [*closeups, *cameras]}
+    claimed |= {path.absolute() for path in [*flags.sphere, *flags.crop]}
     people = {name: person.model_dump() for name, person in room.people.items()}
     kept = [camera.model_dump() for camera in room.cameras]
     for table, key in [*((p, "camera") for p in people.values()), *((c, "file") for c in kept)]:
@@ -71,6 +79,7 @@ def with_flags(room: Room, flags: Flags) -> Room:
     changes = {
         "people": people,
         "cameras": [c for c in kept if c["file"]] + [{"shows": n, "file": p} for n, p in cameras],
+        "table": _table(room, flags),
         "mixed": mixed or room.mixed,
         "files": [*room.files, *flags.files],
         "timing": timing,
@@ -83,6 +92,23 @@ def with_flags(room: Room, flags: Flags) -> Room:
         raise InputError(first_problem(error)) from error
     assigned = {*merged.picture_files, *merged.sound_files}
     return merged.model_copy(update={"files": [p for p in merged.all_files if p not in assigned]})
+
+
+def _table(room: Room, flags: Flags) -> dict[str, Any]:
+    table = room.table.model_dump()
+    if flags.sphere or flags.crop:
+        table |= {"sphere": [*flags.sphere], "crop": [*flags.crop]}
+    names = flags.people.split(",") if isinstance(flags.people, str) else flags.people
+    table["people"] = [name.strip() for name in names] or table["people"]
+    table["projection"] = flags.projection or table["projection"]
+    marks = flags.marks
+    if not isinstance(marks, Mapping):
+        marks = {k: v.split(",") for k, _, v in (t.partition("=") for t in _texts(marks))}  # type: ignore[misc]
+    for name, numbers in marks.items():
+        if folded(name) not in SCREENS or len(numbers) != 4:
+            raise InputError(f"mark {name!r}: write whiteboard or slides, then =X,Y,WIDTH,HEIGHT")
+        table[folded(name)] = numbers
+    return table
 
 
 def _named(option: str, values: Named) -> Iterator[tuple[list[str], Path]]:

@@ -64,7 +64,9 @@ def _with_talkers(draft: Draft, clues: Clues, recorders: list[list[Source]]) -> 
         return []
     # Someone who never speaks has a microphone all the same, if a camera bears its name.
     labels = [" ".join([*angle.shows, angle.pieces[0].path.stem]) for angle in draft.angles]
-    named = name_weights([voice.label for voice in channels], labels).max(axis=1) >= NAME_WEIGHT
+    named = (
+        name_weights([voice.label for voice in channels], labels).max(1, initial=0) >= NAME_WEIGHT
+    )
     for voice, has_camera in zip(channels, named, strict=True):
         if has_camera and all(voice.label != other.label for other in voices):
             voices.append(voice)

@@ -13,7 +13,11 @@ from shotcaller.timeline.cast import SCREENS, Cast, Evidence
 from shotcaller.timeline.fields import Record, Seconds
 from shotcaller.timeline.plan import Placement, Source
 
-Role = Literal["camera", "wide", "slides", "whiteboard", "microphone", "mixed", "unused"]
+Role = Literal[
+    "camera", "wide", "sphere", "crop", "slides", "whiteboard", "microphone", "mixed", "unused"
+]
+TABLE_EVIDENCE = ["order", "faces", "lips", "given"]
+"""The weakest first."""
 
 
 class Part(Record):
@@ -39,6 +43,7 @@ class Proposal(Record):
     def as_room(self, base: Room | None = None) -> Room:
         """A set-up with nothing left to guess. `base` gives its seats, trims and style."""
         room = (base or Room()).model_dump(exclude={"cameras", "mixed", "files"})
+        table = room["table"] = room["table"] | {"sphere": [], "crop": []}
         seats, people = room["people"], dict[str, dict[str, Any]]()
         cameras, mixed = [], []
         # People come in the order of their microphones, as they did in the guess.
@@ -60,6 +65,10 @@ class Proposal(Record):
                     person["channel"] = part.channel
             if part.role == "mixed":
                 mixed.append(part.file)
+            elif part.role in ("sphere", "crop"):
+                table[part.role].append(part.file)
+                if part.people and (part.evidence == "given" or not table["people"]):
+                    table["people"] = part.people
             elif part.role == "camera" and len(part.people) == 1:
                 people[part.people[0]]["camera"].append(part.file)
             elif part.role != "microphone":
@@ -87,9 +96,21 @@ def proposal_of(cast: Cast, sources: Sequence[Source], files: Sequence[Path] = (
     return Proposal(parts=[*parts.values(), *unused])
 
 
+def _strength(evidence: Evidence) -> int:
+    return TABLE_EVIDENCE.index(evidence) if evidence in TABLE_EVIDENCE else -1
+
+
 def _parts(cast: Cast, sources: Sequence[Source]) -> Iterator[tuple[Source, dict[str, Any]]]:
     by_id = {source.id: source for source in sources}
-    for camera in cast.cameras:
+    close_ups = [camera for camera in cast.cameras if camera.spot and camera.people]
+    close_ups.sort(key=lambda camera: camera.spot.yaw if camera.spot else 0)
+    table = [source for source in sources if any(c.within == source.camera for c in close_ups)]
+    for source in table:
+        role = "crop" if source.projection == "flat" else "sphere"
+        weakest = min((camera.evidence for camera in close_ups), key=_strength)
+        people = [camera.people[0] for camera in close_ups]
+        yield source, {"role": role, "people": people, "evidence": weakest}
+    for camera in (camera for camera in cast.cameras if not camera.within):
         part: dict[str, Any] = {"role": "camera", "people": camera.people}
         if camera.wide or not camera.people:
             part = {"role": "wide" if camera.wide else min(camera.shows, key=SCREENS.index)}
@@ -101,5 +122,5 @@ def _parts(cast: Cast, sources: Sequence[Source]) -> Iterator[tuple[Source, dict
             channel = None if feed.channel is None else feed.channel + 1
             part = {"role": "microphone", "people": [person.name], "channel": channel}
             yield by_id[feed.source], part | {"evidence": person.evidence}
-    for feed in cast.mixed:
+    for feed in (feed for feed in cast.mixed if by_id[feed.source] not in table):
         yield by_id[feed.source], {"role": "mixed", "evidence": "sound"}

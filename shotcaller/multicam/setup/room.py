@@ -1,6 +1,7 @@
 """The set-up as the user gives it, and `room.toml`."""
 
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -16,8 +17,8 @@ from pydantic import (
 from shotcaller.errors import InputError, first_problem
 from shotcaller.multicam.setup.names import EVERYONE, folded
 from shotcaller.timeline.cast import MOST_PEOPLE, SCREENS, Position
-from shotcaller.timeline.fields import Record, Seconds
-from shotcaller.timeline.plan import Style
+from shotcaller.timeline.fields import Record, Seconds, Yaw
+from shotcaller.timeline.plan import SphereProjection, Style
 from shotcaller.timeline.text_files import read_text
 
 MOST_FILES = 200
@@ -40,6 +41,15 @@ Several = Annotated[
     list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 ]
 Label = Annotated[str, Field(min_length=1, max_length=100)]
+Mark = tuple[Yaw, float, float, float]
+"""A screen's centre, width and height: degrees on a sphere, or shares of a flat picture."""
+
+
+def _distinct(people: Iterable[str]) -> list[str]:
+    names = [folded(name) for name in people]
+    if clash := [n for n in names if n in RESERVED_NAMES or names.count(n) > 1 or not n]:
+        raise ValueError(f"{clash[0]!r} cannot name a person: it is empty, taken or reserved")
+    return names
 
 
 class _Table(Record):
@@ -87,9 +97,34 @@ class RoomCamera(_Table):
     position: Position | None = None
 
 
+class RoomTable(_Table):
+    """One camera on everyone, from which the others are cut."""
+
+    sphere: Several[File] = []
+    crop: Several[File] = []
+    """A flat picture."""
+    projection: SphereProjection | None = None
+    people: Annotated[Several[Label], Field(max_length=MOST_PEOPLE)] = []
+    """From left to right. Absent: they are matched to the microphones by their lips."""
+    whiteboard: Mark | None = None
+    slides: Mark | None = None
+
+    @model_validator(mode="after")
+    def _is_clear(self) -> Self:
+        if self.sphere and self.crop:
+            raise ValueError("close-ups are cut from a sphere or from a flat picture, not both")
+        _distinct(self.people)
+        return self
+
+    @property
+    def files(self) -> list[Path]:
+        return [*self.sphere, *self.crop]
+
+
 class Room(_Table):
     people: dict[Label, RoomPerson] = {}
     cameras: list[RoomCamera] = []
+    table: RoomTable = RoomTable()
     mixed: Several[File] = []
     """One track in which everyone is heard."""
     files: Several[File] = []
@@ -104,9 +139,7 @@ class Room(_Table):
 
     @model_validator(mode="after")
     def _names_are_clear(self) -> Self:
-        names = [folded(name) for name in self.people]
-        if clash := [n for n in names if n in RESERVED_NAMES or names.count(n) > 1 or not n]:
-            raise ValueError(f"{clash[0]!r} cannot name a person: it is empty, taken or reserved")
+        names = _distinct(self.people)
         shown = {folded(name) for camera in self.cameras for name in camera.shows}
         if len(shown.union(names).difference(RESERVED_NAMES)) > MOST_PEOPLE:
             raise ValueError(f"more than the limit of {MOST_PEOPLE} people")
@@ -117,7 +150,11 @@ class Room(_Table):
     @property
     def picture_files(self) -> list[Path]:
         close_ups = [path for person in self.people.values() for path in person.camera]
-        return [*close_ups, *(path for camera in self.cameras for path in camera.file)]
+        return [
+            *close_ups,
+            *(path for camera in self.cameras for path in camera.file),
+            *self.table.files,
+        ]
 
     @property
     def screen_files(self) -> list[Path]:

@@ -9,8 +9,8 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 
 from shotcaller.arrays import Floats, Ints, runs
 from shotcaller.geometry import lens, sphere
+from shotcaller.geometry.smoothing import Operator, smooth
 from shotcaller.piloting.direct.framing import STEEPEST_PITCH, Framing, yaw_leverage
-from shotcaller.piloting.direct.smoothing import Operator, smooth
 from shotcaller.piloting.observe.objects import TICKS_PER_SECOND
 
 PAN = Operator(moving=45, brisk=0.12, accelerating=120, jerking=600)

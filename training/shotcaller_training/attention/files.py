@@ -61,7 +61,7 @@ def read_shots(path: Path) -> list[tuple[int, int, str]]:
         (
             _first_moment(float(shot.start / plan.rate)),
             _first_moment(float(shot.end / plan.rate)),
-            folded(plan.source(shot.source).camera or shot.source),
+            folded(shot.camera or plan.source(shot.source).camera or shot.source),
         )
         for shot in plan.shots
     ]

@@ -11,7 +11,7 @@ from shotcaller.errors import InputError
 from shotcaller.multicam.direct.styles import STYLES, taste_of
 from shotcaller.multicam.seating import PRESETS
 from shotcaller.multicam.setup.proposal import Part, Proposal
-from shotcaller.multicam.setup.room import MOST_FILES, Room, Timing
+from shotcaller.multicam.setup.room import MOST_FILES, Mark, Room, RoomTable, Timing
 from shotcaller.timeline.fields import Fov, Name, Record, Share
 from shotcaller.timeline.pins import Pin, as_pins
 from shotcaller.timeline.plan import Level, ShotSeconds, SphereProjection, Style
@@ -67,6 +67,10 @@ class CutOptions(EditingOptions):
     """By footage, seconds to add to its offset."""
     seating: Annotated[str, Field(pattern=f"^({'|'.join(PRESETS)})$")] | None = None
     """The name of a preset room."""
+    marks: dict[Literal["whiteboard", "slides"], Mark] = {}
+    """A screen's centre, width and height in the part `sphere` (degrees) or `crop` (shares)."""
+    projection: SphereProjection | None = None
+    """Of the part `sphere`, if it is not recognised."""
     style: Name = Field("default", description=f"One of {', '.join(STYLES)}.")
     shortest_shot: ShotSeconds | None = None
     longest_shot: ShotSeconds | None = None
@@ -85,7 +89,14 @@ class CutOptions(EditingOptions):
         for stranger in (assigned | self.trims.keys()) - paths.keys():
             raise InputError(f"options: {stranger} is not among the job's footage")
         timing = {paths[footage]: Timing(trim=trim) for footage, trim in self.trims.items()}
-        base = Room(timing=timing, synced=self.synced, preset=self.seating, style=self.as_style())
+        table = RoomTable.model_validate({"projection": self.projection, **self.marks})
+        base = Room(
+            table=table,
+            timing=timing,
+            synced=self.synced,
+            preset=self.seating,
+            style=self.as_style(),
+        )
         parts = [Part(**part.model_dump() | {"file": paths[part.file]}) for part in self.parts]
         others = [path for footage, path in paths.items() if footage not in assigned]
         return Proposal(parts=parts).as_room(base).model_copy(update={"files": others})
@@ -100,6 +111,21 @@ class ReplanOptions(EditingOptions):
     """The pins are added to the version's own."""
 
     style: Name | None = None
+    model: Literal["same", "project"] = "same"
+    """The model that made the version, or the one that its project has chosen now."""
+
+
+class TrainOptions(Options):
+    kind: Literal["pilot", "attention"]
+    """`attention` learns a house style."""
+    projects: Annotated[list[UUID], Field(max_length=200)] = []
+    """Those to learn from. Empty: the job's own."""
+    domain: Annotated[str, Field(max_length=100)] = ""
+    """Only the labels of this domain. Empty: all."""
+    pins: bool = True
+    """Whether review pins teach too."""
+    steps: Annotated[int, Field(ge=1, le=5000)] | None = None
+    """Batches to learn from. Absent: to suit the labels."""
 
 
 class Change(Correction, Options):
@@ -134,5 +160,6 @@ OPTIONS: dict[str, type[Options]] = {
     "replan": ReplanOptions,
     "correct": Change,
     "render": Options,
+    "train": TrainOptions,
     "campaign": Options,
 }

@@ -19,8 +19,8 @@ export function programmeOf(plan) {
   const cameras = new Map(plan.sources.map((source) => [source.id, source.camera ?? source.path]));
   const order = [...new Set(cameras.values())];
   let frame = 0;
-  return plan.shots.map(({ source, start, end, reason, confidence = 1 }) => {
-    const [camera, first] = [cameras.get(source), frame];
+  return plan.shots.map(({ source, camera: virtual, start, end, reason, confidence = 1 }) => {
+    const [camera, first] = [virtual ?? cameras.get(source), frame];
     frame += end - start;
     const colour = colourOf(camera, plan.cast, order);
     // `entry` is half a frame in, where no rounding can show the shot before.

@@ -1,11 +1,12 @@
 // Who is who, as it is corrected: people are numbered, so that one rename reaches every file.
+import { isPanorama } from "../ui/filmstrip.js";
 
-export const HAS_PEOPLE = ["camera", "microphone"];
+export const HAS_PEOPLE = ["camera", "sphere", "crop", "microphone"];
 
 /** With no proposal, each file starts with the part that needs no name. */
 export function castOf(proposed, footage) {
   const parts = proposed?.length ? proposed : footage.map((item) => (
-    { file: item.id, role: item.width ? "wide" : "mixed", people: [], evidence: "default", offset: null }
+    { file: item.id, role: isPanorama(item) ? "sphere" : item.width ? "wide" : "mixed", people: [], evidence: "default", offset: null }
   ));
   const names = [...new Set(parts.flatMap((part) => part.people))];
   const place = (part) => footage.findIndex((item) => item.id === part.file);

@@ -19,9 +19,16 @@ const PROJECTIONS = [
 ];
 const DIRECTORS = {
   pilot: { icon: "sphere", hint: "An ordinary video that follows the action.", shape: "16:9" },
-  cut: { icon: "cameras", hint: "One edit of a conversation, synced and mixed.", shape: "" },
+  cut: { icon: "cameras", hint: "One edit of a conversation, from several cameras or a 360° one.", shape: "" },
 };
 
+const SCREENS = ["whiteboard", "slides"];
+const MARKS = {
+  sphere: { units: "yaw, pitch, width, height in degrees", example: "90, 5, 40, 25" },
+  crop: { units: "x, y, width, height from 0 to 1", example: "0.8, 0.3, 0.25, 0.3" },
+};
+
+const tableRole = (cast) => cast.parts.find(({ role }) => role in MARKS)?.role;
 const numberOrNull = (text) => (text ? Number(text) : null);
 
 function optionsFor(choices, cast) {
@@ -29,10 +36,11 @@ function optionsFor(choices, cast) {
   const level = choices.pitch || choices.roll ? [Number(choices.pitch || 0), Number(choices.roll || 0)] : null;
   if (choices.kind === "pilot") return { ...shared, level, fov: numberOrNull(choices.fov), projection: choices.projection || null };
   const pace = { shortest_shot: numberOrNull(choices.shortest), longest_shot: numberOrNull(choices.longest) };
-  return { ...shared, ...optionsOf(cast), ...pace, style: choices.style, synced: choices.synced, heads: choices.heads };
+  const marks = Object.fromEntries(SCREENS.filter((name) => tableRole(cast) && choices[name]).map((name) => [name, choices[name].split(",").map(Number)]));
+  return { ...shared, ...optionsOf(cast), ...pace, marks, style: choices.style, synced: choices.synced, heads: choices.heads };
 }
 
-function MoreOptions({ choices, change }) {
+function MoreOptions({ choices, change, mark }) {
   const bound = (name, property = "value") => ({ [property]: choices[name] ?? "", onChange: (value) => change({ [name]: value }) });
   const degrees = (most) => ({ type: "number", min: -most, max: most, step: "any", placeholder: "0" });
   const seconds = { type: "number", min: 0.2, max: 600, step: "any", placeholder: "As the style has it" };
@@ -52,6 +60,12 @@ function MoreOptions({ choices, change }) {
               <${Field} label="Shortest shot (s)" ...${seconds} ...${bound("shortest")} />
               <${Field} label="Longest shot (s)" ...${seconds} ...${bound("longest")} />
             </div>
+            ${mark && html`
+              <div class="fields">
+                ${SCREENS.map((name) => html`
+                  <${Field} label="Mark the ${name}" hint="Its centre and size: ${mark.units}." placeholder="As in ${mark.example}"
+                    pattern="( *-?[0-9.]+ *,){3} *[0-9.]+ *" ...${bound(name)} />`)}
+              </div>`}
             <${Check} label="Watch heads and lips" hint="Slower, but it sees where people look." ...${bound("heads", "checked")} />
             <${Check} label="The files all start together" hint="Leaves out syncing by sound." ...${bound("synced", "checked")} />`}
         <${Check} label="Render the video" hint="Without it you get the EDL and XML sooner, and can render later." ...${bound("render", "checked")} />
@@ -90,7 +104,7 @@ function SetUp({ proposal, footage, arriving, onStarted, onClose }) {
           : html`<${SelectField} label="Field of view" options=${FIELDS_OF_VIEW} value=${choices.fov} onChange=${(fov) => change({ fov })} />`}
         <${Field} label="Name" name="name" maxlength="200" placeholder="Optional" />
       </div>
-      <${MoreOptions} choices=${choices} change=${change} />
+      <${MoreOptions} choices=${choices} change=${change} mark=${MARKS[tableRole(cast)]} />
     <//>`;
 }
 

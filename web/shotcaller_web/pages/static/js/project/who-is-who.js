@@ -8,7 +8,10 @@ import { Section } from "../ui/layout.js";
 import { HAS_PEOPLE, nextNumber } from "./cast.js";
 import { showPreview } from "./preview.js";
 
-const PICTURE_ROLES = [["camera", "Camera on"], ["wide", "Wide shot"], ["slides", "Slides"], ["whiteboard", "Whiteboard"]];
+const PICTURE_ROLES = [
+  ["camera", "Camera on"], ["wide", "Wide shot"], ["sphere", "360° camera on"], ["crop", "Wide, cut into close-ups"],
+  ["slides", "Slides"], ["whiteboard", "Whiteboard"],
+];
 const SOUND_ROLES = [["microphone", "Microphone of"], ["mixed", "Everyone’s sound"]];
 const EVIDENCE = {
   given: "Set by you",
@@ -100,7 +103,7 @@ function Part({ part, footage, cast, change }) {
 }
 
 export const WhoIsWho = ({ cast, footage, change }) => html`
-  <${Section} title="Who is who" detail="Correct whatever is wrong. For a camera on several people, pick them from left to right.">
+  <${Section} title="Who is who" detail="Correct whatever is wrong. For a camera on several people, pick them from left to right. In a 360° or cut-up shot, pick nobody to have them found.">
     <${People} cast=${cast} change=${change} />
     <div class="parts">
       <div class="part headings" aria-hidden="true"><span>File</span><span>Role</span><span>People</span><span>Starts at (s)</span></div>
