@@ -1,5 +1,6 @@
 """The programme's frames. Only the sources on screen are decoded."""
 
+import math
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -94,10 +95,14 @@ class Programme:
     def _pane(self, pane: Pane, frames: range, reader: Reader) -> Iterator[Layer]:
         views = view_path(pane.view, frames.start, frames.stop) if pane.view else None
         crops = crop_path(pane.crop, frames.start, frames.stop) if pane.crop else None
+        source, picture = self._sources[pane.source], self._footage[pane.source].picture
+        rate = float(picture.rate)
         for index, frame in enumerate(frames):
+            # Even if its rate varies, on the source's steady clock, as its proxy and exports are.
+            own_frame = math.floor(source.seconds_at(frame, self._plan.rate) * rate + 0.499)
             yield Layer(
-                frame=reader.at(self._sources[pane.source].seconds_at(frame, self._plan.rate)),
-                picture=self._footage[pane.source].picture,
+                frame=reader.at(own_frame / rate),
+                picture=picture,
                 convert=self._converters[pane.source],
                 area=pane.area,
                 view=None if views is None else views[index],

@@ -15,6 +15,8 @@ def reverted(current: Plan, before: Plan, after: Plan) -> Plan:
     settings = _taken_back(
         *(plan.model_dump(include=SETTINGS) for plan in (current, before, after))
     )
+    # The model is not taken back, so neither is the pace that goes with it.
+    settings["style"]["house"] = current.style.house
     return current.with_settings(**settings, pins=pins)
 
 

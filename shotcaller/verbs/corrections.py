@@ -99,7 +99,9 @@ def described(correction: Correction, rate: Fraction) -> str:
 
 
 def _acts(correction: Correction, rate: Fraction) -> Iterator[str]:
-    for gesture in as_gestures(correction.pins, rate):
+    gestures = as_gestures(correction.pins, rate)
+    # Beside another gesture, a lock only holds its edge.
+    for gesture in [one for one in gestures if one.kind != "lock"] or gestures:
         frame = gesture.start if isinstance(gesture, Span) else gesture.frame
         minutes, seconds = divmod(
             int((gesture.to if isinstance(gesture, Move) else frame) / rate), 60

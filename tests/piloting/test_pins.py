@@ -31,6 +31,14 @@ def test_a_pin_overrules_the_attention_from_its_moment_on(causal):
     assert two.path[-1, 0] == pytest.approx(170, abs=5) and "pinned" in two.reason
 
 
+def test_a_pin_leaves_what_comes_before_it_alone_however_close_the_call():
+    people = person(0, attention=0.51), person(120, attention=0.49)
+    path = whole_path(stage_of(30, *people, pins=[Follow(frame=20 * RATE, yaw=120, pitch=0)]))
+    assert np.abs(path[: 20 * RATE, 0]).max() < 1 and path[20 * RATE, 0] == pytest.approx(
+        120, abs=1
+    )
+
+
 @both
 def test_a_pin_on_nobody_holds_its_direction_for_a_while(causal):
     stage = stage_of(12, person(0), pins=[Follow(frame=60, yaw=-100, pitch=10)])

@@ -37,7 +37,7 @@ class Desk:
     def correct(self, status=201, **change):
         answer = self.api.post(f"{self.path}/corrections/", change)
         assert answer.status_code == status, answer.content
-        return answer.json()
+        return answer.data
 
     def plan(self, number=None):
         return self.api.get(f"{self.path}{f'/versions/{number}' * bool(number)}/plan.json").json()
@@ -65,7 +65,7 @@ def test_a_pin_is_solved_at_once_with_no_footage_and_can_be_undone_and_redone(de
         s["source"] == "cam_Ben" and s["start"] <= 50 < 100 <= s["end"]
         for s in desk.plan()["shots"]
     )
-    assert desk.correct(200, pins=["camera=2-4:Ben"])["number"] == 2
+    desk.correct(204, pins=["camera=2-4:Ben"])
     assert desk.correct(undo=2)["note"] == "Undid: Took Ben at 0:02" and desk.plan() == desk.plan(1)
     assert desk.correct(undo=3)["note"] == "Redid: Took Ben at 0:02" and desk.plan() == desk.plan(2)
     desk.correct(restore=1)

@@ -18,6 +18,7 @@ CLOSE_CALL = 0.05
 """A rival whose worth comes this close to that of the camera on air is in contention."""
 GREATEST_LOSS = 2.0
 SHORTEST_SECONDS = 0.7
+LEAST_LOSS_SECONDS = 0.4
 
 
 def doubts_of(recording: Recording, conversation: Conversation, plan: Plan) -> list[Doubt]:
@@ -43,39 +44,35 @@ def doubts_of(recording: Recording, conversation: Conversation, plan: Plan) -> l
             on_air[during(pin.start, pin.end)] = -1
     chosen = np.arange(count), on_air
     rivals[chosen] = -np.inf
-    loss = (rivals.max(axis=1) - worth[chosen] + CLOSE_CALL).clip(0, GREATEST_LOSS)
+    gains = (rivals - worth[chosen][:, None] + CLOSE_CALL).clip(-GREATEST_LOSS, GREATEST_LOSS)
+    gains[np.isinf(rivals)] = -np.inf
     found = []
     for index in range(len(names)):
         mine = on_air == index
-        for start, end in spans(bridged(mine & (loss > 0), steps(0.5)) & mine):
-            means = (
-                rivals[start:end].mean(axis=0) if end - start >= steps(SHORTEST_SECONDS) else None
-            )
-            if means is None or np.isinf(means.max()):
+        for start, end in spans(bridged(mine & (gains.max(axis=1) > 0), steps(0.5)) & mine):
+            # In a quick exchange each close-up is better by turns, yet none is better throughout.
+            seconds = gains[start:end].sum(axis=0) / STEP_RATE
+            if end - start < steps(SHORTEST_SECONDS) or seconds.max() < LEAST_LOSS_SECONDS:
                 continue
-            first, last, rival = (
-                round(start / per_frame),
-                round(end / per_frame),
-                int(means.argmax()),
-            )
-            talking = cues.floor[start:end].mean(axis=0) > 0.4
+            first, last, rival = round(start / per_frame), round(end / per_frame), seconds.argmax()
             found.append(
                 Doubt(
                     start=first,
                     end=last,
-                    confidence=sureness(loss[start:end].sum() / STEP_RATE),
-                    reason=_reason(cast.names, talking, sees[index], names[rival]),
+                    confidence=sureness(seconds.max()),
+                    reason=_reason(cast.names, cues.floor[start:end], sees[index]),
                     fix=Take(start=first, end=last, camera=names[rival]),
                 )
             )
     return least_sure(found)
 
 
-def _reason(people: list[str], talking: Bools, seen: Bools, rival: str) -> str:
+def _reason(people: list[str], floor: Bools, seen: Bools) -> str:
+    talking = floor.mean(axis=0) > 0.3
     talkers = [people[person] for person in np.flatnonzero(talking)]
     unseen = [people[person] for person in np.flatnonzero(talking & ~seen[: len(people)])]
-    if len(talkers) > 1:
-        return f"{', '.join(talkers[:-1])} and {talkers[-1]} speak at once"
     if unseen:
         return f"{unseen[0]} speaks off screen"
-    return f"The camera {rival} would do as well" if talkers else "Nobody holds the floor"
+    if len(talkers) > 1:
+        return f"{', '.join(talkers[:-1])} and {talkers[-1]} share the floor"
+    return f"{talkers[0]} could be seen better" if talkers else "Nobody holds the floor"

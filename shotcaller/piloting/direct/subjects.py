@@ -62,7 +62,9 @@ def choose(stage: Stage, scene: range, found: Candidates) -> list[Choice]:
     worth += PINNED_WORTH * ((demanded != NOBODY) & (subjects == demanded.clip(min=NOBODY)))
     saving = (FAR_CHANGE_COST - NEAR_CHANGE_COST) * _nearness(directions[1:], directions[:-1])
     costs = (FAR_CHANGE_COST - saving) * (subjects[1:, :, None] != subjects[:-1, None])
-    costs[np.isin(starts[1:], cuts)] = 0
+    # A pin pays for its own change, or its subject would take over what comes before it too.
+    follows = np.array([*stage.pins_by_tick(Follow)], int) - scene.start
+    costs[np.isin(starts[1:], np.union1d(cuts, follows))] = 0
     best = np.arange(len(starts)), _best_sequence(worth, costs)
 
     by_tick = np.where(pinned < NOBODY, pinned, np.repeat(subjects[best], lengths))

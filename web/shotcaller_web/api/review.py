@@ -14,6 +14,7 @@ from shotcaller_web.api.base import View, link
 from shotcaller_web.api.edits import VersionSerializer
 from shotcaller_web.api.jobs import JobSerializer
 from shotcaller_web.edits.models import Edit, Version
+from shotcaller_web.jobs.models import Job
 from shotcaller_web.jobs.options import Change
 from shotcaller_web.review.correcting import correct
 from shotcaller_web.review.evidence import Evidence
@@ -24,12 +25,12 @@ from shotcaller_web.review.room import Room
 class Corrections(View):
     @extend_schema(
         request=Change,
-        responses={200: VersionSerializer, 201: VersionSerializer, 202: JobSerializer},
+        responses={201: VersionSerializer, 202: JobSerializer, 204: None},
     )
     def post(self, request: Request, id: UUID) -> Response:
         """Correct the latest version, whichever that is by now.
 
-        The answer is the new version (201), or the latest if nothing changed (200). A change that
+        The answer is the new version (201), or empty if nothing changed (204). A change that
         needs footage or a model gives the job that will make the version (202).
         """
         edit = self.access.get(Edit.objects.select_related("project"), Role.EDITOR, id=id)
@@ -37,10 +38,9 @@ class Corrections(View):
             change = Change.model_validate(request.data)
         except ValidationError as error:
             raise InputError(first_problem(error)) from error
-        made, is_new = correct(edit, change, self.access.user_id)
-        form, status = (
-            (VersionSerializer, 200 + is_new) if isinstance(made, Version) else (JobSerializer, 202)
-        )
+        if (made := correct(edit, change, self.access.user_id)) is None:
+            return Response(status=204)
+        form, status = (JobSerializer, 202) if isinstance(made, Job) else (VersionSerializer, 201)
         return Response(form(made, context={"request": request}).data, status)
 
 

@@ -40,15 +40,15 @@ class Outcome:
     """None: nothing changed."""
     note: str
 
-    def save(self, user_id: UUID | None) -> Version:
+    def save(self, user_id: UUID | None) -> Version | None:
         """Refused if `base` is no longer the latest version."""
         if self.plan is None:
-            return self.base
+            return None
         return add_version(self.base.edit, self.plan, user_id, self.note[:200], self.base.number)
 
 
-def correct(edit: Edit, change: Change, user_id: UUID) -> tuple[Version | Job, bool]:
-    """The resulting version or the job that will make it, and whether that is new."""
+def correct(edit: Edit, change: Change, user_id: UUID) -> Version | Job | None:
+    """The new version, or the job that will make it. None: nothing changed."""
     with _queues.setdefault(edit.id, threading.Lock()):
         base = latest_of(edit)
         try:
@@ -57,14 +57,13 @@ def correct(edit: Edit, change: Change, user_id: UUID) -> tuple[Version | Job, b
             version = outcome.save(user_id)
         except (NeedsWorkerError, RefusalError):
             options = change.model_dump(mode="json")
-            job = create_job(
+            return create_job(
                 edit.project, Job.Kind.CORRECT, base=base, options=options, user_id=user_id
             )
-            return job, True
-        if outcome.plan:
+        if version and outcome.plan:
             _newest.clear()
             _newest[version.digest] = outcome.plan
-        return version, outcome.plan is not None
+        return version
 
 
 def latest_of(edit: Edit) -> Version:

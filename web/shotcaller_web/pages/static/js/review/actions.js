@@ -58,8 +58,10 @@ export function take(camera, fromHere) {
   if (!camera || !(session.range ?? shot)) return;
   const least = Math.min(frame + Math.round(SHORTEST_LIVE_TAKE_SECONDS * programme.rate), session.length);
   const { start, end } = session.range ?? (speed || fromHere ? { start: frame, end: Math.max(shot.end, speed ? least : 0) } : shot);
+  // What is on air stays until then, or the director could bring the cut forward.
+  const held = !session.range && shot.start < start ? [{ kind: "lock", start: shot.start, end: start }] : [];
   clearMarks();
-  return pin({ kind: "camera", camera, start, end }, { camera, start, end });
+  return session.correct({ pins: [{ kind: "camera", camera, start, end }, ...held] }, { camera, start, end });
 }
 
 export const follow = (frame, { yaw, pitch }) => pin({ kind: "follow", frame, yaw: rounded(yaw), pitch: rounded(pitch) });

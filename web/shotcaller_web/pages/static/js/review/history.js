@@ -57,11 +57,12 @@ function Comparison() {
   const { programme, differences, onAir } = session.compared;
   const shownBy = (version, frame) => {
     const shot = version.shotAt(frame);
-    return shot ? (version.cameraOf(shot) ?? "a view") : "nothing";
+    return shot && (version.cameraOf(shot) ?? "");
   };
   function titleOf({ start }) {
     const [now, then] = [shownBy(session.programme, start), shownBy(programme, start)];
-    return now === then ? "Another view" : `Shows ${now}, where that shows ${then}`;
+    if (now === undefined || then === undefined) return now === undefined ? "Left out" : "Put back";
+    return now === then ? "Another view" : `${now} in place of ${then}`;
   }
   return html`
     <header class="row">

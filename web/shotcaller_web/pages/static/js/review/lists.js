@@ -56,7 +56,7 @@ export function Doubts() {
           dim=${session.seen.has(doubt.start)} onClick=${() => act.showDoubt(doubt)} />
         ${session.canCorrect && doubt.fix && html`
           <${Tool} look="small" keys="F" title=${cast ? `Show ${doubt.fix.camera} here` : "Follow it from here"}
-            does=${() => (act.showDoubt(doubt), act.fixDoubt(doubt))}><span class="clip">${cast ? doubt.fix.camera : "Follow"}</span><//>`}
+            does=${() => (act.showDoubt(doubt), act.fixDoubt(doubt))}><span class="clip">${cast ? `Take ${doubt.fix.camera}` : "Follow"}</span><//>`}
         ${session.canCorrect && cast && html`<${Tool} icon="check" label="Keep it as it is" does=${() => keep(doubt)} />`}`}
     <//>`;
 }

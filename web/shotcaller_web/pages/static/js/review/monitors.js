@@ -62,7 +62,7 @@ function Reason() {
   const camera = shot && transport.programme.cameraOf(shot);
   return html`
     <p class="caption row" aria-label="This shot">
-      ${camera && html`<strong class="named" style=${{ "--tone": seriesColour(transport.programme.colourIndex(camera)) }}>${camera}</strong>`}
+      ${camera && html`<strong class="named" style=${{ "--tone": seriesColour(transport.programme.colourIndex(camera)) }}>${!shot.reason.startsWith(camera) && camera}</strong>`}
       <span class="clip">${shot ? shot.reason : "Left out of the programme"}</span>
       ${shot?.confidence < 1 && html`<${Badge} tone=${shot.confidence < 0.5 ? "bad" : ""}>${percent(shot.confidence)} sure<//>`}
     </p>`;
@@ -105,7 +105,7 @@ function Panorama() {
       const [boxes, view] = [session.boxesAt(transport.shown), transport.panes()[0]?.view];
       const pointed = state.pointer && boxAt(boxes, state.pointer);
       overlay.clear();
-      for (const box of boxes) overlay.box(box, box === pointed ? { colour: token("text"), width: 2.5 } : { colour: kindColour(box.kind), width: 1 });
+      for (const box of boxes) overlay.box(box, box === pointed ? { colour: token("text"), width: 2.5 } : { colour: kindColour(box.kind) });
       if (view) overlay.view(view, transport.programme.aspect, { colour: token("accent"), width: 2 });
       canvas.dataset.boxes = boxes.length;
     };

@@ -104,7 +104,7 @@ export function paintScroller(canvas) {
 }
 
 function ruler(sheet, programme) {
-  const least = (sheet.span * 90) / sheet.width;
+  const least = (sheet.span * 100) / sheet.width;
   const frames = [1, 2, 5, 10].find((count) => count >= least);
   const seconds = TICK_SECONDS.find((count) => count * programme.rate >= least) ?? TICK_SECONDS.at(-1);
   const every = frames ?? seconds * programme.rate;

@@ -1,5 +1,5 @@
 // One version of an edit, as the page asks about it. Frames are those of the recording.
-import { clock, framesPerSecond } from "../lib/format.js";
+import { framesPerSecond } from "../lib/format.js";
 import { wrap } from "../player/sphere.js";
 
 /** How many of `count` sorted values, given by `valueAt`, are at most `wanted`. */
@@ -95,7 +95,8 @@ export class Programme {
   /** True hours, minutes and seconds, and then the frames into that second. */
   timecode(frame) {
     const seconds = Math.floor(frame / this.rate + 1e-9);
-    return `${clock(seconds)}:${String(frame - Math.ceil(seconds * this.rate - 1e-9)).padStart(2, "0")}`;
+    const fields = [seconds / 3600, (seconds / 60) % 60, seconds % 60, frame - Math.ceil(seconds * this.rate - 1e-9)];
+    return fields.map((field) => String(Math.floor(field)).padStart(2, "0")).join(":");
   }
 
   /** The ranges in which this version shows something else than another. */
@@ -113,7 +114,9 @@ export class Programme {
       for (let start = edges[index - 1]; start < edges[index]; start += step) {
         const [mine, theirs, end] = [look(this, start), look(other, start), Math.min(start + step, edges[index])];
         if (mine.length === theirs.length && mine.every((pane, k) => alike(pane, theirs[k]))) continue;
-        found.push({ start: found.at(-1)?.end === start ? found.pop().start : start, end });
+        // A removal, and the change of shot that it brings about, are two differences.
+        const kind = `${mine.length > 0} ${theirs.length > 0}`;
+        found.push({ start: found.at(-1)?.end === start && found.at(-1).kind === kind ? found.pop().start : start, end, kind });
       }
     }
     return found;

@@ -141,18 +141,18 @@ class Session extends Watched {
 
   /** The number of the version that it made, if it changed anything. */
   async #send(change) {
-    const [before, answer] = [this.latest, await post(`${EDIT}corrections/`, change)];
-    let job = answer.state && answer;
+    const answer = await post(`${EDIT}corrections/`, change);
+    let job = answer?.state && answer;
     while (job && isUnfinished(job)) {
       this.set({ job });
       await pause(0.15);
       job = await get(`jobs/${job.id}/`);
     }
     if (job && job.state !== "succeeded") throw new Error(job.error || "the correction was cancelled.");
-    const number = job ? job.version : answer.number;
-    this.latest = Math.max(this.latest, number);
+    const number = job ? job.version : answer?.number;
+    this.latest = Math.max(this.latest, number ?? 0);
     await this.open(this.latest);
-    return number > before ? number : null;
+    return number;
   }
 
   async #load() {

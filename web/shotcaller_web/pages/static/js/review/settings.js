@@ -57,7 +57,10 @@ function Typed({ value: stored, send, ...rest }) {
 
 function Person({ person: { name, microphone }, index }) {
   const { cast, byId } = session.programme;
-  const fileOf = ({ source, channel }) => `${byId.get(source).path.split("/").at(-1)}${channel === undefined ? "" : `, channel ${channel + 1}`}`;
+  function fileOf({ source, channel }) {
+    const { path, channels } = byId.get(source);
+    return `${channel > 0 || (channel === 0 && channels > 1) ? `Channel ${channel + 1} of ` : ""}${path.split("/").at(-1)}`;
+  }
   const owned = cast.people.map((person) => person.microphone).filter((feeds) => feeds.length);
   const spare = [...byId.values()].filter(({ id, channels }) => channels && !owned.flat().some(({ source }) => source === id));
   const choices = [...owned, ...spare.map(({ id }) => [{ source: id }]), []];

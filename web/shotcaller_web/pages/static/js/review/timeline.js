@@ -84,7 +84,7 @@ export function Timeline() {
 
   const hover = (event) => event.buttons || (event.target.style.cursor = cutUnder(event) ? "col-resize" : "");
   return html`
-    <section class="timeline" aria-label="Timeline" style=${{ "--labels": `${GUTTER}px` }} onWheel=${wheel}>
+    <section class="timeline" aria-label="Timeline" data-evidence=${session.evidence?.available || undefined} style=${{ "--labels": `${GUTTER}px` }} onWheel=${wheel}>
       <canvas ref=${canvas} class="lanes" onPointerDown=${press} onPointerMove=${hover} />
       <div class="over"><div ref=${playhead} class="playhead" /></div>
       <canvas ref=${scroller} class="scroller" onPointerDown=${scroll} />
