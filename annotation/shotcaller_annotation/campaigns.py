@@ -56,7 +56,7 @@ def create_campaign(
     for source, files in sources:
         name = f"{campaign.name}: {source.name}"[:200]
         source.job = create_job(project, Job.Kind.CAMPAIGN, files, name=name, user_id=user_id)
-        source.team_id, source.campaign = project.team_id, campaign
+        source.team_id, source.project, source.campaign = project.team_id, project, campaign
         source.save()
     return campaign
 

@@ -32,7 +32,7 @@ def choose(annotator: Annotator) -> tuple[Piece, Purpose] | None:
         piece = _to_check(unseen)
         return (piece, Purpose.CHECK) if piece else None
     history = list(annotator.assignments.order_by("-created_at").defer("answer"))
-    done = sum(earlier.state != State.ABANDONED for earlier in history)
+    done = sum(earlier.state in Assignment.HANDED_IN for earlier in history)
     if max(done, len(history) - SPARE_PIECES) >= campaign.pieces_per_person:
         return None
     gold = unseen.filter(gold=True).order_by("?").first()

@@ -57,6 +57,8 @@ def save_draft(annotator: Annotator, assignment_id: UUID, answer: object) -> Non
 def submit(annotator: Annotator, assignment_id: UUID, answer: object) -> Assignment:
     """A repeat changes nothing. Work whose seat went to another is kept and credited, as `late`."""
     assignment = _locked(annotator, assignment_id)
+    if assignment.state == State.RETURNED:
+        raise PieceLostError("This piece is no longer yours.")
     if assignment.state in (State.HELD, State.ABANDONED):
         assignment.answer = checked_answer(answer, assignment.piece, whole=True)
         assignment.state = State.DONE if assignment.state == State.HELD else State.LATE
@@ -70,7 +72,7 @@ def submit(annotator: Annotator, assignment_id: UUID, answer: object) -> Assignm
 def skip(annotator: Annotator, assignment_id: UUID) -> None:
     assignment = _locked(annotator, assignment_id)
     if assignment.state == State.HELD:
-        assignment.state, assignment.seat = State.ABANDONED, None
+        assignment.state, assignment.seat = State.RETURNED, None
         _touch(assignment)
 
 

@@ -5,7 +5,6 @@ An answer is a list of marks, one for each frame of its piece: see `marks.py`.
 
 import secrets
 from fractions import Fraction
-from pathlib import PurePosixPath
 
 from django.db import models
 from django.db.models.signals import post_delete
@@ -13,7 +12,7 @@ from django.db.models.signals import post_delete
 from shotcaller_web.accounts.models import TeamRow
 from shotcaller_web.accounts.secrets import new_secret
 from shotcaller_web.edits.models import Version
-from shotcaller_web.files.discarding import discard, discard_folder_of
+from shotcaller_web.files.discarding import discard_folder_of
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.projects.models import ProjectRow
@@ -67,8 +66,8 @@ class Campaign(ProjectRow):
         return self.name
 
 
-class Source(TeamRow):
-    """What pieces are cut from: 360° footage, a meeting's edit, or two edits to compare."""
+class Source(ProjectRow):
+    """360° footage, a meeting's edit, or two edits to compare. Its folder holds its clips."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sources")
     footage = models.ForeignKey(Footage, models.CASCADE, null=True, related_name="+")
@@ -101,7 +100,7 @@ class Piece(TeamRow):
     state = models.CharField(max_length=16, choices=State, default=State.OPEN)
     gold = models.BooleanField(default=False, help_text="Its ruling tests the annotators.")
     agreement = models.FloatField(null=True, help_text="The share of its frames with a majority.")
-    clips = models.JSONField(default=list, help_text="Storage keys, each in a folder of its own.")
+    clips = models.JSONField(default=list, help_text="Storage keys.")
     clip_bytes = models.BigIntegerField(default=0)
     given = models.JSONField(null=True, help_text="Earlier labels, which checkers verify.")
     ruling = models.JSONField(null=True, help_text="The owner's marks, which outrank all others.")
@@ -173,8 +172,11 @@ class Assignment(TeamRow):
     class State(models.TextChoices):
         HELD = "held"
         DONE = "done"
+        RETURNED = "returned"
         ABANDONED = "abandoned"
         LATE = "late"
+
+    HANDED_IN = (State.DONE, State.LATE)
 
     piece = models.ForeignKey(Piece, models.CASCADE, related_name="assignments")
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="assignments")
@@ -215,11 +217,4 @@ class Label(ProjectRow):
     marks = models.JSONField()
 
 
-def _discard_clips(instance: Piece, origin: object, **_: object) -> None:
-    for key in instance.clips:
-        if not key.startswith(f"{getattr(origin, 'folder', '')}/"):
-            discard(str(PurePosixPath(key).parent))
-
-
-post_delete.connect(discard_folder_of, Campaign)
-post_delete.connect(_discard_clips, Piece)
+post_delete.connect(discard_folder_of, Source)

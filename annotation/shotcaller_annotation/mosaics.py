@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from shotcaller.media.probe import Media
 from shotcaller.timeline.angles import panes_of
 from shotcaller.timeline.plan import Area, Pane, Plan, Shot
@@ -32,7 +34,12 @@ def running_panes(plan: Plan, footage: Mapping[str, Media]) -> Iterator[tuple[ra
             begins, ends = source.span or (0, duration)
             edges = (source.recording_seconds(own) for own in (begins, min(ends, duration)))
             frames = range(*(max(round(seconds * plan.rate), 0) for seconds in edges))
-            yield frames, pane.model_copy(update={"area": Area(**tile["area"])})
+            yield (
+                frames,
+                pane.model_copy(
+                    update={"area": _nested(pane.area or Area(), Area(**tile["area"]))}
+                ),
+            )
 
 
 def mosaic(plan: Plan, footage: Mapping[str, Media], start: int, end: int) -> Plan:
@@ -46,6 +53,12 @@ def mosaic(plan: Plan, footage: Mapping[str, Media], start: int, end: int) -> Pl
     columns, rows = _grid(plan)
     height = 2 * round(WIDTH / columns * 9 / 16 * rows / 2)
     return plan.model_copy(update={"shots": shots, "size": (WIDTH, height)})
+
+
+def _nested(inner: Area, tile: Area) -> Area:
+    left, right = np.interp([inner.left, inner.right], (0, 1), (tile.left, tile.right))
+    top, bottom = np.interp([inner.top, inner.bottom], (0, 1), (tile.top, tile.bottom))
+    return Area(left=left, top=top, right=right, bottom=bottom)
 
 
 def _grid(plan: Plan) -> tuple[int, int]:

@@ -8,8 +8,6 @@ from django.db.models.functions import Coalesce
 from shotcaller_annotation.models import Annotator, Assignment, Campaign, Piece
 from shotcaller_annotation.preferences import comparison_of
 
-HANDED_IN = [Assignment.State.DONE, Assignment.State.LATE]
-
 
 def with_progress(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     accepted = Count("pieces", filter=Q(pieces__state=Piece.State.ACCEPTED))
@@ -18,7 +16,7 @@ def with_progress(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
 
 def with_work(annotators: QuerySet[Annotator]) -> QuerySet[Annotator]:
     return annotators.annotate(
-        pieces_done=Count("assignments", filter=Q(assignments__state__in=HANDED_IN)),
+        pieces_done=Count("assignments", filter=Q(assignments__state__in=Assignment.HANDED_IN)),
         seconds=Coalesce(Sum("assignments__seconds"), 0.0),
     )
 
@@ -32,7 +30,7 @@ def report_of(campaign: Campaign) -> dict[str, Any]:
     return {
         "pieces": {state: states.get(state, 0) for state in Piece.State.values},
         "gold": pieces.filter(gold=True).count(),
-        "answers": work.filter(state__in=HANDED_IN).count(),
+        "answers": work.filter(state__in=Assignment.HANDED_IN).count(),
         "agreement": pieces.aggregate(mean=Avg("agreement"))["mean"],
         "seconds_spent": work.aggregate(total=Sum("seconds"))["total"] or 0,
         "seconds_accepted": sum(frames.get(source.id, 0) / source.fps for source in sources),

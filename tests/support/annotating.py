@@ -1,11 +1,16 @@
 """Campaigns whose footage is only described, and scripted annotators who work through the API."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from shotcaller.geometry import sphere
 from shotcaller_annotation.campaigns import create_campaign
 from shotcaller_annotation.models import Piece
 from shotcaller_web.jobs.lifecycle import succeed
+from tests.support.numbered import numbered_frames
+from tests.support.programs import write_pictures
+from tests.support.spheres import scene
 from tests.web.furniture import described_footage, make_edit, put
 
 FPS, FRAMES = 25, 100
@@ -57,7 +62,7 @@ def described_campaign(project, pieces=4, *, gold=0, tracked=True, name="Park", 
         piece = Piece(team=project.team, campaign=campaign, source=source)
         piece.start, piece.end, piece.uncertainty = frames.start, frames.stop, 1 / (2 + number)
         texts = ["ours", "theirs"] if task == "preference" else [str(frames.start)]
-        piece.clips = [put(f"{campaign.folder}/{piece.id}{t}/clip.mp4", t.encode()) for t in texts]
+        piece.clips = [put(f"{source.folder}/{piece.id}{t}/clip.mp4", t.encode()) for t in texts]
         if task == "salient" and tracked:
             piece.boxes = [box_of(skater, frames), box_of(rival, frames)]
         if number >= pieces:
@@ -88,3 +93,17 @@ def parked(frames):
 def wandering(frames):
     """Careless: the pointer moves, but not with anything."""
     return following(lambda at: np.stack([2.0 * at, 20 * np.sin(at / 9)], -1), 0.3)(frames)
+
+
+def rider(seconds):
+    """The yaw, pitch and height of the figure in `write_park`. It crosses the seam after 1.5 s."""
+    return float(sphere.wrap(120 + 40 * seconds)), 6 * np.sin(2 * seconds) - 8, 45
+
+
+def write_park(path, scenes, *arguments, rate=10, width=640):
+    """Simulated 360° footage, a scene for each length. A corner shows each frame's number."""
+    options = {"still": [(20, -8, 40)], "width": width, "rate": float(Fraction(rate))}
+    parts = [scene(seconds, rider, seed=seed, **options) for seed, seconds in enumerate(scenes)]
+    frames = np.concatenate([part // (1 + 2 * (n % 2)) for n, part in enumerate(parts)])
+    frames[:, -8:, :96] = numbered_frames(range(len(frames)))[:, :8, :, None]
+    return write_pictures(path, frames, *arguments, rate=rate)

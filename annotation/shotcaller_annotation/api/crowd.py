@@ -19,7 +19,6 @@ from shotcaller_annotation.api import showing
 from shotcaller_annotation.choosing import Purpose, State, has_passed
 from shotcaller_annotation.models import Annotator, Assignment
 from shotcaller_annotation.quality.pieces import Hearing
-from shotcaller_annotation.reports import HANDED_IN
 from shotcaller_web.api.authentication import ByToken
 from shotcaller_web.api.base import Form, valid
 from shotcaller_web.api.jobs import described_by
@@ -105,7 +104,7 @@ class Next(CrowdView):
         """The piece that the annotator holds, or else a new one, or else their code."""
         annotator = self.annotator
         held, campaign = leases.next_assignment(annotator), annotator.campaign
-        done = annotator.assignments.filter(state__in=HANDED_IN).count()
+        done = annotator.assignments.filter(state__in=Assignment.HANDED_IN).count()
         is_cutting = campaign.sources.filter(job__state__in=Job.UNFINISHED).exists()
         may_go_on = annotator.counts and (annotator.is_checker or done < campaign.pieces_per_person)
         step = {

@@ -59,7 +59,7 @@ def give_verdict(annotator: Annotator, verdict: str) -> None:
     Annotator.objects.filter(id=annotator.id).update(verdict=verdict)
     if verdict == Annotator.Verdict.BARRED:
         held = annotator.assignments.filter(state=Assignment.State.HELD)
-        held.update(state=Assignment.State.ABANDONED, seat=None)
+        held.update(state=Assignment.State.RETURNED, seat=None)
     settle(annotator.campaign, _pieces_of(annotator))
 
 

@@ -63,7 +63,7 @@ def clip(work: Work) -> Outcome:
         piece.boxes = _boxes(work, source, start, end) if source.footage_id else []
         for file in clipper(start, end):
             piece.clip_bytes += file.stat().st_size
-            piece.clips.append(store_draft(work.job, file, source.campaign.folder))
+            piece.clips.append(store_draft(work.job, file, source.folder))
         pieces.append(piece)
         work.report(len(pieces) / len(spans))
 

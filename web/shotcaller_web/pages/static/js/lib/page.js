@@ -9,6 +9,8 @@ export const mount = (component) => render(h(component), document.getElementById
 export const links = {
   projects: (team = page.team.id) => `/teams/${team}/`,
   project: (id) => `/projects/${id}/`,
+  annotation: (project) => `/projects/${project}/annotation/`,
+  models: (id) => `/projects/${id}/models/`,
   review: (id, version) => `/edits/${id}/review/${version ? `?version=${version}` : ""}`,
   edit: (id, version) => `/edits/${id}/${version ? `?version=${version}` : ""}`,
 };

@@ -111,6 +111,8 @@ function Project() {
   const { name } = state.data?.project ?? page.project;
   return html`
     <${PageHead} title=${name} crumbs=${[["Projects", links.projects()]]}>
+      <a class="button" href=${links.annotation(page.project.id)}>Annotation</a>
+      <a class="button" href=${links.models(page.project.id)}>Models</a>
       ${page.can.edit && html`
         <${RenameAndDelete} noun="project" name=${name} path=${PATH} loses="all its footage and edits"
           parent=${links.projects()} onRenamed=${state.reload} />`}

@@ -71,9 +71,13 @@ function Projects() {
     <${Loaded} from=${projects}>${(rows) => html`<${Grid} projects=${rows} search=${search} />`}<//>`;
 }
 
-const Annotator = () => html`
-  <${Empty} whole icon="people" title="You are an annotator in ${page.team.name}">
-    Annotators do not see the team’s projects or footage. If you need to, ask an owner to change your role.
-  <//>`;
+function Annotator() {
+  const campaigns = useLoaded(() => get(`teams/${page.team.id}/campaigns/`)).data ?? [];
+  const open = campaigns.map(({ name, annotator_url }) => html`<a class="button primary" href=${annotator_url}>Work on ${name}</a>`);
+  return html`
+    <${Empty} whole icon="people" title="You are an annotator in ${page.team.name}" action=${open}>
+      Annotators do not see the team’s projects or footage. Its open campaigns appear here.
+    <//>`;
+}
 
 mount(page.can.view ? Projects : Annotator);

@@ -34,15 +34,15 @@ export const Check = ({ label, hint, onChange, ...rest }) => html`
   </label>`;
 
 /** Radio buttons. `options` are `{value, text, hint, picture}`. */
-export function Choices({ label, options, value, onChange }) {
-  const name = useId();
+export function Choices({ label, name, options, value, onChange }) {
+  const id = useId();
   return html`
     <fieldset class="field whole">
       <legend>${label}</legend>
       <div class="choices">
         ${options.map((option) => html`
           <label>
-            <input type="radio" name=${name} checked=${option.value === value} onChange=${() => onChange(option.value)} />
+            <input type="radio" name=${name ?? id} value=${option.value} checked=${option.value === value} onChange=${() => onChange(option.value)} />
             ${option.picture}
             <span>${option.text}${option.hint && html`<span class="hint">${option.hint}</span>`}</span>
           </label>`)}

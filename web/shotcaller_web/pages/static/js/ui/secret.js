@@ -3,7 +3,7 @@ import { html, useRef, useState } from "../lib/preact.js";
 import { Button } from "./buttons.js";
 import { Dialog, open } from "./dialogs.js";
 
-function Copyable({ label, value }) {
+export function Copyable({ label, value, autofocus }) {
   const input = useRef();
   const [copied, setCopied] = useState(false);
   function copy() {
@@ -14,7 +14,7 @@ function Copyable({ label, value }) {
   return html`
     <div class="row">
       <input ref=${input} readonly value=${value} aria-label=${label} />
-      <${Button} look="primary" icon=${copied ? "check" : "copy"} onClick=${copy} autofocus>${copied ? "Copied" : "Copy"}<//>
+      <${Button} look="primary" icon=${copied ? "check" : "copy"} onClick=${copy} autofocus=${autofocus}>${copied ? "Copied" : "Copy"}<//>
     </div>`;
 }
 
@@ -23,7 +23,7 @@ export function showSecret(title, value, advice) {
     <${Dialog} title=${title} onClose=${close}>
       <div class="dialog-body stack">
         <p class="muted">${advice} <strong>It is shown only now.</strong></p>
-        <${Copyable} label="Secret" value=${value} />
+        <${Copyable} label="Secret" value=${value} autofocus />
       </div>
       <footer><${Button} onClick=${close}>Done<//></footer>
     <//>`);
