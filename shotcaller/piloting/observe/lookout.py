@@ -41,7 +41,8 @@ class Lookout:
         known = [Sighting(track.direction, track.size) for track in tracks]
         high = any(sphere.angles(s.direction)[1] + s.size[1] / 2 > 50 for s in known)
         found = self._detector.whole(tick.snapshot, known, sky=tick.starts_scene or high)
-        if tick.starts_scene or self._since_nadir > NADIR_EVERY_SECONDS:
+        due = tick.starts_scene or self._since_nadir > NADIR_EVERY_SECONDS
+        if due and not any(map(_holds_the_camera, found)):
             # A panorama stretches what is under the camera beyond recognition.
             self._since_nadir = 0.0
             below = self._detector.close(tick.snapshot, -sphere.UP, 90)
@@ -69,3 +70,9 @@ def _need(track: Track) -> float:
 
 def _is_underfoot(sighting: Sighting) -> bool:
     return bool(sphere.angles(sighting.direction)[1] < -65)
+
+
+def _holds_the_camera(sighting: Sighting) -> bool:
+    """Their own legs are what is under it, and would be taken for someone else."""
+    pitch, height = sphere.angles(sighting.direction)[1], sighting.size[1]
+    return bool(sighting.kind == Kind.PERSON and pitch > -45 and pitch - height / 2 < -70)
