@@ -46,6 +46,34 @@ def created(path: Path, tags: Mapping[str, str]) -> OutputContainer:
     return container
 
 
+def add_picture(
+    container: OutputContainer,
+    size: tuple[int, int],
+    rate: Fraction,
+    colour: Colour,
+    encoding: Encoding,
+    tuning: Mapping[str, str],
+) -> av.VideoStream:
+    options = {"preset": encoding.preset, "crf": str(encoding.crf), "forced-idr": "1", **tuning}
+    video = container.add_stream("libx264", rate, options=options)
+    assert isinstance(video, av.VideoStream)
+    video.width, video.height, video.pix_fmt = *size, "yuv420p"
+    colour.tag(video.codec_context)
+    return video
+
+
+def add_sound(container: OutputContainer) -> av.AudioStream:
+    audio = container.add_stream("aac", SAMPLE_RATE, layout="stereo")
+    audio.bit_rate, audio.options = 192_000, {"aac_coder": "fast"}
+    return audio
+
+
+def sound_frame(block: Floats, first_sample: int) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(block.T, np.float32), "fltp", "stereo")
+    frame.rate, frame.pts = SAMPLE_RATE, first_sample
+    return frame
+
+
 def write_video(
     path: Path,
     frames: Iterable[av.VideoFrame],
@@ -62,17 +90,10 @@ def write_video(
 
     No frame refers to one on the other side of any of `keyframes`.
     """
-    options = {"preset": encoding.preset, "crf": str(encoding.crf), "forced-idr": "1"}
     with created(path, tags or {}) as container:
-        video = container.add_stream("libx264", rate, options=options)
-        assert isinstance(video, av.VideoStream)
-        video.width, video.height, video.pix_fmt = *size, "yuv420p"
+        video = add_picture(container, size, rate, colour, encoding, {})
         video.thread_type = "FRAME"
-        colour.tag(video.codec_context)
-        audio = None
-        if sound is not None:
-            audio = container.add_stream("aac", SAMPLE_RATE, layout="stereo")
-            audio.bit_rate, audio.options = 192_000, {"aac_coder": "fast"}
+        audio = None if sound is None else add_sound(container)
         samples_written = 0
 
         def write_sound(until_seconds: float) -> None:
@@ -80,10 +101,7 @@ def write_video(
             while audio and sound and samples_written < until_seconds * SAMPLE_RATE:
                 if (block := next(sound, None)) is None:
                     return
-                planar = np.ascontiguousarray(block.T, np.float32)
-                chunk = av.AudioFrame.from_ndarray(planar, "fltp", "stereo")
-                chunk.rate, chunk.pts = SAMPLE_RATE, samples_written
-                container.mux(audio.encode(chunk))
+                container.mux(audio.encode(sound_frame(block, samples_written)))
                 samples_written += len(block)
 
         for index, frame in enumerate(frames):

@@ -11,7 +11,7 @@ from shotcaller.arrays import Pixels
 from shotcaller.errors import InputError
 from shotcaller.media.colour import BT709, LIMITED_RANGE
 from shotcaller.media.containers import opened
-from shotcaller.media.probe import TRUNCATION_TOLERANCE_SECONDS, Media
+from shotcaller.media.probe import TRUNCATION_TOLERANCE_SECONDS, Media, Picture
 from shotcaller_inference.settings import core_count
 
 Timed = tuple[float, av.VideoFrame]
@@ -154,20 +154,22 @@ class FrameReader:
         filters = [("bwdif", "mode=send_frame")] if picture.interlaced else []
         if steps := [*filters, *UPRIGHT_FILTERS[picture.rotation]]:
             frames = _filtered(frames, steps)
-        formats = ("yuv420p10le",) if picture.deep else ("yuv420p", "yuvj420p")
         for frame in frames:
-            seconds = (frame.time or 0.0) - self._media.start_seconds
-            if frame.format.is_rgb:
-                frame = frame.reformat(
-                    format=formats[0], dst_colorspace=BT709, dst_color_range=LIMITED_RANGE
-                )
-            size = picture.width, picture.height
-            if frame.format.name not in formats or (frame.width, frame.height) != size:
-                levels = frame.color_range
-                frame = frame.reformat(
-                    *size, formats[0], src_color_range=levels, dst_color_range=levels
-                )
-            yield seconds, frame
+            yield (frame.time or 0.0) - self._media.start_seconds, conformed(frame, picture)
+
+
+def conformed(frame: av.VideoFrame, picture: Picture) -> av.VideoFrame:
+    """As 4:2:0 of the picture's size and depth."""
+    formats = ("yuv420p10le",) if picture.deep else ("yuv420p", "yuvj420p")
+    if frame.format.is_rgb:
+        frame = frame.reformat(
+            format=formats[0], dst_colorspace=BT709, dst_color_range=LIMITED_RANGE
+        )
+    size = picture.width, picture.height
+    if frame.format.name not in formats or (frame.width, frame.height) != size:
+        levels = frame.color_range
+        frame = frame.reformat(*size, formats[0], src_color_range=levels, dst_color_range=levels)
+    return frame
 
 
 def _filtered(

@@ -82,6 +82,14 @@ def _listen(media: Media, separate: bool) -> Listening:
     return Listening(bands, level, loudness, voicing)
 
 
+def measure(samples: Floats) -> tuple[Floats, Floats, Floats]:
+    """Of a moment's sound by channel, the mean square level and loudness, and voicing up to 1."""
+    power = _spectra(samples, samples.shape[1])
+    level, loudness = np.moveaxis(power @ _weights()[:, :2], -1, 0)
+    voicing = (level * _periodicity(power)).sum(axis=1) / (level.sum(axis=1) + 1e-20)
+    return level.mean(axis=1), loudness.mean(axis=1), voicing
+
+
 def _spectra(samples: Floats, count: int) -> Floats:
     # A float file can hold anything, and one NaN would spread through every later sum.
     samples = np.where(np.abs(samples) < 1e3, samples, 0)

@@ -59,6 +59,10 @@ def mix_for(recording: Recording, voiced: Bools) -> Mix:
 
 def _faders(recording: Recording, microphones: list[list[Feed]], talks: Bools) -> Faders:
     levels = levels_of(microphones, recording.sources, recording.footage, recording.step_count)
+    return faders_for(levels, talks)
+
+
+def faders_for(levels: Levels, talks: Bools) -> Faders:
     balance, opened = _balance_db(levels, talks), _opened(levels, talks)
     gains = 10 ** ((balance + np.where(opened, 0, IDLE_DB)) / 10)
     loudness = integrated_loudness((levels.loudness * gains).sum(axis=1))

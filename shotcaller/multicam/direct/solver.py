@@ -78,34 +78,44 @@ def _exact(values: Floats) -> Floats:
     return np.round(values * 4096) / 4096
 
 
-def cameras_so_far(stretch: Stretch, cut_costs: Floats, taste: Taste) -> Ints:
-    """The camera in each slot, from that slot and earlier ones.
+class Switcher:
+    """Chooses a camera slot by slot, from that slot and earlier ones.
 
     Each other camera keeps a tally of what it would have gained lately, and takes over once that
-    repays the cut. Only where pictures and pins end is known ahead.
+    repays the cut.
     """
-    seconds, allowed = stretch.seconds, stretch.allowed
-    lasts = _lasts(stretch, taste.shortest_seconds)
-    chosen, tally = np.zeros(len(allowed), int), np.zeros(len(cut_costs))
-    camera, since = -1, seconds[0]
-    for slot, worth in enumerate(stretch.worth):
-        age = seconds[slot] - since + 1e-6
-        if camera < 0 or not allowed[slot, camera]:
-            merit = tally + worth + FORBIDDEN * (1.0 * allowed[slot] + lasts[slot])
-            following = int(merit.argmax())
+
+    def __init__(self, cut_costs: Floats, taste: Taste) -> None:
+        self._cut_costs, self._taste = cut_costs, taste
+        self._camera, self._since = -1, 0.0
+        self._tally: Floats = np.zeros(len(cut_costs))
+
+    def choose(self, start: float, end: float, worth: Floats, allowed: Bools, lasts: Bools) -> int:
+        """The slot is in seconds. `lasts` says which cameras can be held for a whole shot."""
+        camera, tally, taste = self._camera, self._tally, self._taste
+        if camera < 0 or not allowed[camera]:
+            following = int((tally + worth + FORBIDDEN * (1.0 * allowed + lasts)).argmax())
         else:
-            tally = np.clip(tally + worth - worth[camera], 0, 2 * cut_costs[camera])
+            tally = np.clip(tally + worth - worth[camera], 0, 2 * self._cut_costs[camera])
             tally[worth <= worth[camera]] *= 0.7
-            margins = tally - ONLINE_PATIENCE * cut_costs[camera]
-            if seconds[slot + 1] - since > taste.longest_seconds:
+            margins = tally - ONLINE_PATIENCE * self._cut_costs[camera]
+            if end - self._since > taste.longest_seconds:
                 margins = worth + TOO_LONG_COST
-            margins[~lasts[slot] | (np.arange(len(tally)) == camera)] = -np.inf
-            ready = age >= taste.shortest_seconds and margins.max() > 0
+            margins[~lasts | (np.arange(len(tally)) == camera)] = -np.inf
+            ready = start - self._since + 1e-6 >= taste.shortest_seconds and margins.max() > 0
             following = int(margins.argmax()) if ready else camera
         if following != camera:
-            camera, since, tally = following, seconds[slot], np.zeros(len(tally))
-        chosen[slot] = camera
-    return chosen
+            self._camera, self._since, tally = following, start, np.zeros(len(tally))
+        self._tally = tally
+        return following
+
+
+def cameras_so_far(stretch: Stretch, cut_costs: Floats, taste: Taste) -> Ints:
+    """The camera in each slot. Only where pictures and pins end is known ahead."""
+    seconds, switcher = stretch.seconds, Switcher(cut_costs, taste)
+    lasts = _lasts(stretch, taste.shortest_seconds)
+    slots = zip(seconds[:-1], seconds[1:], stretch.worth, stretch.allowed, lasts, strict=True)
+    return np.array([switcher.choose(*slot) for slot in slots], int)
 
 
 def _lasts(stretch: Stretch, seconds: float) -> Bools:

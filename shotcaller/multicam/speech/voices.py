@@ -26,18 +26,26 @@ def speaking(levels: Levels, lips: Floats | None = None, *, online: bool = False
         np.zeros(levels.decibels.shape) if lips is None else np.nan_to_num(lips, nan=UNSEEN_SCORE)
     )
     if online:
-        own = _own_sound_so_far(levels, lips)
-    else:
-        own = _shared_out(levels, lips, calibrate(levels), online=False)
-    pitched = own & (levels.voicing > VOICED)
-    near = steps(NEAR_PITCH_SECONDS)
-    speech = own & (sums_around(pitched, near, 0 if online else near) >= (1 if online else 2))
-    if online:
-        return speech
+        return _near_pitch_so_far(_own_sound_so_far(levels, lips), levels)
+    own = _shared_out(levels, lips, calibrate(levels), online=False)
+    pitched, near = own & (levels.voicing > VOICED), steps(NEAR_PITCH_SECONDS)
+    speech = own & (sums_around(pitched, near, near) >= 2)
     # Whispers and heavily processed voices have no pitch, and then level is all there is.
     if pitched.sum() < 0.05 * own.sum():
         speech = own
     return np.stack([bridged(column, steps(LONGEST_STOP_SECONDS)) for column in speech.T], axis=1)
+
+
+def speaking_now(levels: Levels, calibration: Calibration) -> Bools:
+    """By microphones, at the last step of `levels`."""
+    lately = levels[-steps(ECHO_SECONDS + NEAR_PITCH_SECONDS) :]
+    own = _shared_out(lately, np.zeros(lately.decibels.shape), calibration, online=True)
+    return np.asarray(_near_pitch_so_far(own, lately)[-1])
+
+
+def _near_pitch_so_far(own: Bools, levels: Levels) -> Bools:
+    pitched = own & (levels.voicing > VOICED)
+    return np.logical_and(own, sums_around(pitched, steps(NEAR_PITCH_SECONDS)) >= 1)
 
 
 def _shared_out(levels: Levels, lips: Floats, calibration: Calibration, *, online: bool) -> Bools:

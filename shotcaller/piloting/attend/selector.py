@@ -26,6 +26,27 @@ class Attention:
     """For each tick, the probability that nothing is worth following."""
 
 
+class Selector:
+    """The network with its memory of one scene."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._state = np.zeros((1, TRACKED_OBJECTS, SELECTOR_STATE), np.float32)
+
+    def choose(
+        self, tick_count: int, places: tuple[Ints, Ints], features: Floats, looks: Floats
+    ) -> tuple[Floats, Floats]:
+        """The probability of each object, placed by tick and slot, and of nobody at each tick."""
+        place, shape = (0, *places), (1, tick_count, TRACKED_OBJECTS)
+        objects = np.zeros((*shape, OBJECT_FEATURES), np.float32)
+        appearance = np.zeros((*shape, APPEARANCE_FEATURES), np.float32)
+        objects[place], appearance[place] = features, looks
+        inputs = {"objects": objects, "appearance": appearance, "state": self._state}
+        result = self._backend.run(MODEL, inputs)
+        self._state = result["next_state"]
+        return result["choice"][place], result["choice"][0, :, -1]
+
+
 def attend(observations: Observations, backend: Backend, *, online: bool) -> Attention:
     """Looking ahead is the same network run again from the end of each scene to its start."""
     passes = [_run(observations, backend, step) for step in ((1,) if online else (1, -1))]
@@ -44,22 +65,19 @@ def _run(observations: Observations, backend: Backend, step: int) -> tuple[Float
     chosen, nobody, trust = np.zeros(len(objects)), np.zeros(tick_count), np.zeros(tick_count)
     starts = np.searchsorted(objects["tick"], np.arange(tick_count + 1))
     for scene in observations.scenes:
-        state = np.zeros((1, TRACKED_OBJECTS, SELECTOR_STATE), np.float32)
-        order = scene[::step]
+        selector, order = Selector(backend), scene[::step]
         trust[order] = np.minimum(np.arange(1, len(order) + 1) / (2 * TICKS_PER_SECOND), 1)
         for done in range(0, len(order), CHUNK_TICKS):
             ticks = order[done : done + CHUNK_TICKS]
             rows = np.arange(starts[min(ticks)], starts[max(ticks) + 1])
             rows = rows[objects["attended"][rows]]
             here = objects[rows]
-            place = (0, np.abs(here["tick"] - ticks[0]), here["slot"])
-            features = np.zeros((1, len(ticks), TRACKED_OBJECTS, OBJECT_FEATURES), np.float32)
-            features[place] = object_features(here, ages[rows], observations.travel[here["tick"]])
-            looks = np.zeros((*features.shape[:3], APPEARANCE_FEATURES), np.float32)
-            looks[place] = observations.appearances[here["appearance"]]
-            result = backend.run(MODEL, {"objects": features, "appearance": looks, "state": state})
-            state = result["next_state"]
-            chosen[rows], nobody[ticks] = result["choice"][place], result["choice"][0, :, -1]
+            chosen[rows], nobody[ticks] = selector.choose(
+                len(ticks),
+                (np.abs(here["tick"] - ticks[0]), here["slot"]),
+                object_features(here, ages[rows], observations.travel[here["tick"]]),
+                observations.appearances[here["appearance"]],
+            )
     return chosen, nobody, trust
 
 

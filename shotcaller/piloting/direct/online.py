@@ -27,25 +27,23 @@ HOLD_DEGREES_PER_TICK = 0.03
 class _Selection:
     """The selector's favourite, held until a rival has been ahead for long enough."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self) -> None:
         self._track: int | None = None
         self._lead = 0.0
         self._pin: Follow | None = None
         self._pin_ticks = 0
         self.pinned = False
 
-    @property
-    def held(self) -> Floats | None:
+    def held(self, stage: Stage) -> Floats | None:
         """Where a pin points, while nothing has turned up there."""
-        return None if self._pin is None else self._stage.pin_direction(self._pin)
+        return None if self._pin is None else stage.pin_direction(self._pin)
 
     def pin(self, pin: Follow) -> None:
         self._pin, self._track = pin, None
         self._pin_ticks = round(reasons.PINNED_DIRECTION_SECONDS * TICKS_PER_SECOND)
 
-    def row(self, tick: int, *, settled: bool) -> int | None:
-        stage, rows = self._stage, self._stage.rows(range(tick, tick + 1))
+    def row(self, stage: Stage, tick: int, *, settled: bool) -> int | None:
+        rows = stage.rows(range(tick, tick + 1))
         if self._pin is not None:
             found, self._pin_ticks = stage.pinned_row(self._pin, rows), self._pin_ticks - 1
             if found is not None or not self._pin_ticks:
@@ -76,6 +74,19 @@ class _Selection:
         return current
 
 
+@dataclass(frozen=True)
+class Move:
+    """What one tick decides."""
+
+    cuts: bool
+    path: list[Floats]
+    """Yaw, pitch and fov in the steady frame, for each frame until the next tick."""
+    row: int | None
+    """The subject, among the stage's objects."""
+    sureness: float
+    pin_reason: str | None
+
+
 @dataclass
 class _Shot:
     """The take being made."""
@@ -85,43 +96,57 @@ class _Shot:
     regressor: Regressor
     velocity: Floats = field(default_factory=lambda: np.zeros(3))
     """Degrees of yaw, pitch and fov a tick."""
-    path: list[Floats] = field(default_factory=list)
-    rows: list[int] = field(default_factory=list)
-    sureness: list[float] = field(default_factory=list)
-    pin_reason: str | None = None
+
+
+class Operator:
+    """The camera operator of one scene. Each step reads nothing of its stage but that tick."""
+
+    def __init__(self, framing: Framing, backend: Backend) -> None:
+        self._framing, self._backend = framing, backend
+        self._selection, self._age = _Selection(), -1
+        self._shot: _Shot | None = None
+
+    def step(
+        self, stage: Stage, tick: int, frames: int, pin: Follow | None = None, *, cut: bool = False
+    ) -> Move:
+        framing, selection, shot = self._framing, self._selection, self._shot
+        self._age += 1
+        if pin:
+            selection.pin(pin)
+        row = selection.row(stage, tick, settled=self._age > SETTLED_TICKS)
+        held = selection.held(stage)
+        wanted = _wanted(stage, framing, row, held)
+        if shot is None:
+            calm = [*sphere.angles(stage.calm_direction(range(tick, tick + 1))), framing.calm_fov]
+            shot = self._new_shot(np.array(calm) if wanted is None else wanted)
+        elif cut or (_is_far(shot.view, wanted, framing) and stage.may_cut(tick)):
+            if pin or cut or self._age - shot.start_tick >= SHORTEST_TAKE_TICKS:
+                shot = self._new_shot(shot.view if wanted is None else wanted)
+            else:
+                wanted = None  # Too soon to cut, and too far to pan.
+        cuts, self._shot = shot is not self._shot, shot
+        path = _steer(stage, shot, frames, row, wanted)
+        if selection.pinned:
+            return Move(cuts, path, row, 1, reasons.PINNED_SUBJECT)
+        sureness = 0.3 if row is None else float(stage.attention.objects[row])
+        return Move(cuts, path, row, sureness, None if held is None else reasons.PINNED_DIRECTION)
+
+    def _new_shot(self, view: Floats) -> _Shot:
+        return _Shot(self._age, view, Regressor(self._backend))
 
 
 def direct(stage: Stage, framing: Framing, backend: Backend) -> Iterator[Take]:
     pins, cuts = stage.pins_by_tick(Follow), stage.pins_by_tick(Cut)
     for scene in stage.observations.scenes:
-        selection, shot = _Selection(stage), None
+        operator, moves = Operator(framing, backend), list[Move]()
         for tick in scene:
-            if tick in pins:
-                selection.pin(pins[tick])
-            row = selection.row(tick, settled=tick - scene.start > SETTLED_TICKS)
-            wanted = _wanted(stage, framing, row, selection.held)
-            if shot is None:
-                calm = [
-                    *sphere.angles(stage.calm_direction(range(tick, tick + 1))),
-                    framing.calm_fov,
-                ]
-                shot = _Shot(tick, np.array(calm) if wanted is None else wanted, Regressor(backend))
-            elif tick in cuts or (_is_far(shot.view, wanted, framing) and stage.may_cut(tick)):
-                if tick in pins or tick in cuts or tick - shot.start_tick >= SHORTEST_TAKE_TICKS:
-                    yield _take(stage, shot, tick)
-                    shot = _Shot(tick, shot.view if wanted is None else wanted, Regressor(backend))
-                else:
-                    wanted = None  # Too soon to cut, and too far to pan.
-            _steer(stage, shot, tick, row, wanted)
-            if selection.pinned or selection.held is not None:
-                shot.pin_reason = (
-                    reasons.PINNED_SUBJECT if selection.pinned else reasons.PINNED_DIRECTION
-                )
-            shot.sureness.append(
-                1 if selection.pinned else 0.3 if row is None else stage.attention.objects[row]
-            )
-        assert shot is not None
-        yield _take(stage, shot, scene.stop)
+            frames = len(stage.frames_of(range(tick, tick + 1)))
+            move = operator.step(stage, tick, frames, pins.get(tick), cut=tick in cuts)
+            if move.cuts and moves:
+                yield _take(stage, moves, tick)
+                moves = []
+            moves.append(move)
+        yield _take(stage, moves, scene.stop)
 
 
 def _wanted(stage: Stage, framing: Framing, row: int | None, held: Floats | None) -> Floats | None:
@@ -148,7 +173,9 @@ def _offset(view: Floats, wanted: Floats) -> Floats:
     return np.array([across, np.clip(wanted[1], -STEEPEST_PITCH, STEEPEST_PITCH) - view[1]])
 
 
-def _steer(stage: Stage, shot: _Shot, tick: int, row: int | None, wanted: Floats | None) -> None:
+def _steer(
+    stage: Stage, shot: _Shot, frames: int, row: int | None, wanted: Floats | None
+) -> list[Floats]:
     """Decide this tick's movement, and ease into it over the frames until the next."""
     velocity = shot.velocity * 0.6
     if wanted is not None:
@@ -161,23 +188,23 @@ def _steer(stage: Stage, shot: _Shot, tick: int, row: int | None, wanted: Floats
     velocity *= np.interp(
         np.abs(velocity), [HOLD_DEGREES_PER_TICK, 3 * HOLD_DEGREES_PER_TICK], [0, 1]
     )
-    frames_per_tick = stage.rate / TICKS_PER_SECOND
-    for frame in range(len(stage.frames_of(range(tick, tick + 1)))):
+    frames_per_tick, path = stage.rate / TICKS_PER_SECOND, []
+    for frame in range(frames):
         shot.view[1] = np.clip(shot.view[1], -STEEPEST_PITCH, STEEPEST_PITCH)
-        shot.path.append(shot.view)
+        path.append(shot.view)
         ease = min((frame + 1) / frames_per_tick, 1)
         shot.view = (
             shot.view + (shot.velocity + ease * (velocity - shot.velocity)) / frames_per_tick
         )
     shot.velocity = velocity
-    if row is not None:
-        shot.rows.append(row)
+    return path
 
 
-def _take(stage: Stage, shot: _Shot, end_tick: int) -> Take:
-    followed = len(shot.rows) > 0.2 * len(shot.sureness)
-    reason = shot.pin_reason or (
-        stage.describe(np.array(shot.rows)) if followed else reasons.NO_SUBJECT
+def _take(stage: Stage, moves: list[Move], end_tick: int) -> Take:
+    rows = [move.row for move in moves if move.row is not None]
+    reason = next((move.pin_reason for move in reversed(moves) if move.pin_reason), None) or (
+        stage.describe(np.array(rows)) if len(rows) > 0.2 * len(moves) else reasons.NO_SUBJECT
     )
-    frames = stage.frames_of(range(shot.start_tick, end_tick))
-    return Take(frames, np.array(shot.path), reason, float(np.mean(shot.sureness)))
+    frames = stage.frames_of(range(end_tick - len(moves), end_tick))
+    path = np.array([view for move in moves for view in move.path])
+    return Take(frames, path, reason, float(np.mean([move.sureness for move in moves])))

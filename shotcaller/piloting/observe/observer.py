@@ -13,6 +13,7 @@ from shotcaller.piloting.observe.lookout import Lookout
 from shotcaller.piloting.observe.movers import MoverFinder
 from shotcaller.piloting.observe.observations import STILLS, Observations
 from shotcaller.piloting.observe.record import Record
+from shotcaller.piloting.observe.snapshot import Snapshot
 from shotcaller.piloting.observe.ticks import ticks
 from shotcaller.piloting.observe.tracker import Tracker
 from shotcaller.piloting.recording import Recording
@@ -48,10 +49,10 @@ def observe(
             record.add(tracker.tracks)
             last = tick_frames[-1] if tick_frames else frames.start - 1
             if ((last < moments // 1) & (moments // 1 <= tick.frame)).any():
-                stills[tick.frame] = _jpeg(tick.snapshot.panorama_rgb(STILL_WIDTH))
+                stills[tick.frame] = still_of(tick.snapshot)
             tick_frames.append(tick.frame)
             travel.append(np.linalg.norm(tick.travel))
-            calm_yaw.append(_richest_yaw(tick.snapshot.pyramid.levels[-1]))
+            calm_yaw.append(richest_yaw(tick.snapshot.pyramid.levels[-1]))
     return Observations(
         turns=turns,
         scene_starts=np.array(scene_starts),
@@ -65,11 +66,12 @@ def observe(
     )
 
 
-def _jpeg(rgb: Pixels) -> bytes:
+def still_of(snapshot: Snapshot) -> bytes:
+    rgb = snapshot.panorama_rgb(STILL_WIDTH)
     return cv2.imencode(".jpg", rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
 
 
-def _richest_yaw(thumbnail: Pixels) -> float:
+def richest_yaw(thumbnail: Pixels) -> float:
     """Where the horizon has most detail, with a lean toward the way the camera was pointed."""
     height, width = thumbnail.shape
     band = thumbnail[height // 3 : -height // 3]

@@ -51,6 +51,12 @@ class Record:
             )
         self._ticks.append(np.array(rows, OBJECT))
 
+    def take_latest(self) -> tuple[Objects, Floats]:
+        """The tick just added and each of its rows' appearance, neither of which is then kept."""
+        del self._appearances[1:]
+        looks = np.array([track.appearance for track in self._seated], np.float32)
+        return self._ticks.pop(), looks.reshape(-1, APPEARANCE_FEATURES)
+
     def objects(self) -> Objects:
         return np.concatenate(self._ticks)
 
