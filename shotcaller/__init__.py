@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from shotcaller.timeline.plan_file import load_plan
     from shotcaller.verbs.cut import cut
     from shotcaller.verbs.export import export
+    from shotcaller.verbs.live import live
     from shotcaller.verbs.pilot import pilot
     from shotcaller.verbs.render import render
     from shotcaller.verbs.replan import replan
@@ -20,6 +21,7 @@ __all__ = [
     "Plan",
     "cut",
     "export",
+    "live",
     "load_plan",
     "pilot",
     "render",

@@ -1,0 +1,1 @@
+"""Directing as the video arrives: inputs, the causal directors, and the outgoing stream."""

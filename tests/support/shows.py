@@ -1,0 +1,96 @@
+"""Live shows on loopback: senders that keep their own pace, and a show on another thread."""
+
+import socketserver
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from http.client import parse_headers
+
+import shotcaller
+from tests.support.services import wait_until
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen([*map(str, command)], **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def sending(clip, url, *options, form="mpegts", **streams):
+    """The system's FFmpeg, playing a clip round and round."""
+    source = "-re", "-stream_loop", -1, "-i", clip, "-c", "copy", "-muxdelay", 0
+    command = "ffmpeg", "-nostdin", "-v", "quiet", *source, *options, "-f", form, url
+    return running(*command, **streams)
+
+
+class _Rtsp(socketserver.StreamRequestHandler):
+    """Enough of a server to pass on what one sender pushes, interleaved, to whoever plays it."""
+
+    def handle(self):
+        server = self.server
+        with suppress(OSError):
+            while first := self.rfile.read(1):
+                if first == b"$":
+                    head = self.rfile.read(3)
+                    self._pass_on(first + head + self.rfile.read(int.from_bytes(head[1:])))
+                    continue
+                method, asked = first + self.rfile.readline().split()[0], parse_headers(self.rfile)
+                if body := self.rfile.read(int(asked.get("Content-Length", 0))):
+                    server.description = body
+                body = server.description if method == b"DESCRIBE" else b""
+                head = f"RTSP/1.0 200 OK\r\nSession: 1\r\nContent-Length: {len(body)}\r\n"
+                head += "".join(f"{k}: {asked[k]}\r\n" for k in ("CSeq", "Transport") if k in asked)
+                self.wfile.write(f"{head}\r\n".encode() + body)
+                if method == b"PLAY":
+                    server.viewer = self.wfile
+
+    def _pass_on(self, packet):
+        if (viewer := self.server.viewer) not in (None, self.wfile):
+            with suppress(OSError, ValueError):
+                viewer.write(packet)
+
+
+@contextmanager
+def rtsp_camera(clip):
+    """Gives its host and port."""
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Rtsp) as server:
+        server.daemon_threads, server.description, server.viewer = True, b"", None
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        place = f"127.0.0.1:{server.server_address[1]}"
+        with sending(clip, f"rtsp://{place}/cam", "-rtsp_transport", "tcp", form="rtsp"):
+            wait_until(lambda: server.description, "the sender")
+            yield place
+        server.shutdown()
+
+
+class OnAir:
+    """`shotcaller.live`, until the block ends. Then `plan` is its result."""
+
+    def __init__(self, *arguments, **options):
+        self.decisions, self._stop, self._pool = [], threading.Event(), ThreadPoolExecutor(1)
+        watched = {"on_decision": self.decisions.append, "stop": self._stop, "wait": 300}
+        self._show = self._pool.submit(shotcaller.live, *arguments, **watched | options)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, failed, *_):
+        self._stop.set()
+        self._pool.shutdown()
+        if not failed:
+            self.plan = self._show.result()
+
+    def until(self, event, after=-1, **details):
+        """The first such decision that is later than the second `after`."""
+
+        def found():
+            assert not (self._show.done() and self._show.result()), "the show is over"
+            wanted = {"event": event, **details}.items()
+            return [d for d in self.decisions[:] if wanted <= d.items() and d["time"] > after]
+
+        wait_until(found, f"{event} {details}")
+        return found()[0]
