@@ -17,6 +17,7 @@ from shotcaller.multicam.setup.cameras import MOVING_LIPS
 from shotcaller.multicam.setup.clues import Clues, paired
 from shotcaller.multicam.setup.draft import Draft
 from shotcaller.multicam.setup.names import unique
+from shotcaller.multicam.setup.pieces import devices
 from shotcaller.multicam.setup.room import RoomTable
 from shotcaller.multicam.speech.lips import correlation, lip_activity
 from shotcaller.multicam.speech.voices import speaking
@@ -67,6 +68,10 @@ class Table:
 def seat_people(draft: Draft, clues: Clues, given: RoomTable) -> Table:
     """Adds to the draft whoever it lacks, and the camera's own sound if someone needs it."""
     pieces, watcher = draft.pieces(given.files), clues.watcher
+    for second, *_ in devices(pieces)[1:]:
+        raise InputError(
+            f"{second.path}: virtual cameras are cut from one camera, and this is a second"
+        )
     screens = {
         name: _screen(name, mark, given, draft.footage[pieces[0].id])
         for name in SCREENS

@@ -19,8 +19,11 @@ FACE_ABOVE_CENTRE = 0.09
 """As a share of the frame's height, which puts the eyes near the upper third."""
 SCREEN_MARGIN = 1.08
 WIDEST_DEGREES, WIDEST_SCREEN_DEGREES = 105.0, 140.0
-"""Beyond the first, faces at the edge of a view are stretched."""
 TIGHT_ASPECT = 1.3
+SHARED_VIEW_DEGREES = 80.0
+"""Faces that lie further apart would be stretched at the edges of one view."""
+SHARED_UPRIGHT = 75.0
+"""The same for each unit of aspect: in an upright view they would be lost between floor and sky."""
 BEST_PANE_ASPECT = 1.1
 GUTTER = 0.006
 """Between panes, as a share of the output's shorter side."""
@@ -87,7 +90,8 @@ def _view(
     lowered = faces.all() * FACE_ABOVE_CENTRE * optics.across(fov, 1 / aspect)
     view = np.column_stack([(left + right) / 2, (low + high) / 2 - lowered, fov])
     needed = (yaw + 0.7 * width).max(axis=1) - (yaw - 0.7 * width).min(axis=1)
-    return view, bool((needed <= widest).all())
+    room = widest if optics.flat_aspect else min(SHARED_VIEW_DEGREES, SHARED_UPRIGHT * aspect)
+    return view, bool((needed <= room).all())
 
 
 def _grid(count: int, aspect: float) -> Iterator[Area]:

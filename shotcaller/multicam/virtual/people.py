@@ -12,7 +12,7 @@ from shotcaller.arrays import Bools, Floats
 from shotcaller.geometry import sphere
 from shotcaller.media.probe import Media
 from shotcaller.multicam.heads.tracks import RATE_HZ, HeadTracks
-from shotcaller.multicam.steps import on_clock
+from shotcaller.multicam.steps import STEP_RATE, on_clock
 from shotcaller.multicam.virtual.observe import heads_of, is_sphere
 from shotcaller.multicam.virtual.ring import RADIANS_A_HEIGHT, pitch_radians
 from shotcaller.timeline.cast import MOST_PEOPLE, Spot
@@ -22,6 +22,7 @@ from shotcaller_inference.backend import Backend
 FLAT_FOV = 70.0
 MOST_SHARED = 0.05
 """Two tracks that are seen together for more of the shorter one are two people."""
+WALKING_DEGREES_A_SECOND = 35.0
 LEAST_PRESENCE, LEAST_SIZE = 0.1, 0.25
 """Against the face that is seen most, and the middle size. A lesser one is passing by."""
 
@@ -98,18 +99,32 @@ def _presence(rows: Floats) -> Presence:
 
 
 def _joined(tracks: list[Presence]) -> list[Presence]:
-    """A face that appears while someone is missing is theirs: the nearest, if several are."""
+    """A face that appears while someone is missing is theirs, if they could have walked there."""
     people: list[Presence] = []
     for track in sorted(tracks, key=lambda track: -track.seen.sum()):
-        seen = track.seen
-        missing = [i for i, one in enumerate(people) if one.seen[seen].mean() <= MOST_SHARED]
-        if not missing:
+        walks = [_walk_degrees(known, track) for known in people]
+        if min(walks, default=np.inf) == np.inf:
             people.append(track)
             continue
-        index = min(missing, key=lambda index: _apart(people[index].spot, track.spot))
-        known = people[index]
+        known = people[index := int(np.argmin(walks))]
         people[index] = Presence(np.where(known.seen[:, None], known.rows, track.rows), known.spot)
     return people
+
+
+def _walk_degrees(known: Presence, track: Presence) -> float:
+    """The longest way from where one is lost to where the other is found; infinite if they cannot
+    be the same person."""
+    if known.seen[track.seen].mean() > MOST_SHARED:
+        return np.inf
+    moments = np.flatnonzero(known.seen | track.seen)
+    yaws = np.where(known.seen, known.rows[:, 0], track.rows[:, 0])[moments]
+    changes = np.diff(known.seen[moments])
+    walks, seconds = (
+        np.abs(sphere.wrap(np.diff(yaws)))[changes],
+        np.diff(moments)[changes] / STEP_RATE,
+    )
+    possible = walks <= 2 * known.spot.height + WALKING_DEGREES_A_SECOND * seconds
+    return float(walks.max(initial=0)) if possible.all() else np.inf
 
 
 def _shown_on(screen: Spot, track: Presence) -> bool:

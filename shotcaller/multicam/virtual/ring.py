@@ -41,8 +41,8 @@ class RingCanvas(Canvas):
         fine = 2 * size if window.side * columns / ASPECT > 2 * size else size
         along = ((np.arange(fine) + 0.5) / fine - 0.5).astype(np.float32) * float(window.side)
         cos, sin = math.cos(window.roll_radians), math.sin(window.roll_radians)
-        x = cos * along + (window.centre.real % ASPECT - sin * along)[:, None]
-        y = sin * along + (window.centre.imag + cos * along)[:, None]
+        x = cos * along + (float(window.centre.real) % ASPECT - sin * along)[:, None]
+        y = sin * along + (float(window.centre.imag) + cos * along)[:, None]
         across = x * (columns / ASPECT) - 0.5
         down = (0.5 - pitch_radians(y) / math.pi) * rows - 0.5
         return cv2.remap(plane, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
