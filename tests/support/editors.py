@@ -4,6 +4,7 @@ import numpy as np
 
 from shotcaller.arrays import runs
 from shotcaller.timeline.timecode import Timecode
+from tests.support import meetings
 
 RATE = 10
 """Decisions a second."""
@@ -57,3 +58,22 @@ def edl_of(cameras, files, rate=25):
         lines += ["", f"{number:03}  AX       V     C        {times}"]
         lines.append(f"* FROM CLIP NAME: {files[cameras[start]]}")
     return "\r\n".join(lines) + "\r\n"
+
+
+def write_talk(folder, seed, seconds=70):
+    """Two people on their own cameras, a wide, and `cut.edl`, which shows the listener."""
+    random, people, turns, now = np.random.default_rng(seed), ["ana", "ben"], [], 0.5
+    while now < seconds - 8:
+        turns.append((people[len(turns) % 2], now, now + round(random.uniform(3.5, 6), 1)))
+        now = turns[-1][2] + 0.5
+    meeting = meetings.simulate(turns, seed=seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    cameras = [f"{name}_{seed}.mov" for name in (*people, "wide")]
+    sounds = [*(meeting.microphone(person, -20, 0) for person in people), meeting.room()]
+    for camera, sound in zip(cameras, sounds, strict=True):
+        meetings.write_camera(folder / camera, sound)
+    shown = np.ones(int(meeting.seconds * RATE) - 2, int)
+    for who, start, _ in turns:
+        shown[round(start * RATE) :] = 1 - people.index(who)
+    (folder / "cut.edl").write_text(edl_of(shown, cameras))
+    return dict(zip((*people, "wide"), (folder / camera for camera in cameras), strict=True))

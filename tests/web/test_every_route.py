@@ -19,8 +19,11 @@ from shotcaller_web.accounts.tokens import create_token
 from shotcaller_web.footage.uploads import begin_upload
 from shotcaller_web.jobs import lifecycle
 from shotcaller_web.jobs.creating import create_job
+from shotcaller_web.learning.choosing import choose, receipt_for
+from shotcaller_web.learning.material import add_edl
 from shotcaller_web.webhooks.announcing import add_webhook
 from tests.support.annotating import described_campaign, meeting
+from tests.support.learners import EDL, described_model, two_camera_edit
 from tests.support.studio import make_member, make_project
 from tests.web.furniture import (
     CHUNK,
@@ -75,6 +78,14 @@ RULES = {
     "comments/<id>/": {"PATCH": EDITOR, "DELETE": EDITOR},
     "links/": {"POST": EDITOR},
     "links/<id>/": {"DELETE": EDITOR},
+    "models/": {"POST": EDITOR},
+    "models/<id>/": {"GET": VIEWER, "DELETE": EDITOR},
+    "models/<id>/promote/": {"POST": EDITOR},
+    "models/<id>/download/": {"GET": VIEWER},
+    "projects/<id>/models/": {"GET": VIEWER, "POST": EDITOR},
+    "projects/<id>/models/rollback/": {"POST": EDITOR},
+    "edls/": {"POST": EDITOR},
+    "edls/<id>/": {"DELETE": EDITOR},
     "campaigns/": {"POST": OWNER},
     "campaigns/<id>/": {"GET": OWNER, "PATCH": OWNER, "DELETE": OWNER},
     "campaigns/<id>/links/": {"POST": OWNER},
@@ -97,6 +108,7 @@ LISTS = {
     "teams/": ANNOTATOR,
     "comments/": VIEWER,
     "links/": EDITOR,
+    **dict.fromkeys(["models/", "edls/"], VIEWER),
     **dict.fromkeys(["campaigns/", "annotators/", "pieces/"], OWNER),
     **dict.fromkeys(["members/", "projects/", "footage/", "jobs/", "edits/"], VIEWER),
     **dict.fromkeys(["invitations/", "tokens/", "webhooks/"], OWNER),
@@ -104,7 +116,7 @@ LISTS = {
 # These concern no team, and have tests of their own.
 PERSONAL = {("GET", "me/"), ("PATCH", "me/"), ("POST", "teams/")}
 ENTRANCES = {("POST", "setup/"), ("POST", "join/"), ("POST", "crowd/join/")}
-NOT_BY_TOKEN = {("POST", "tokens/")}
+NOT_BY_TOKEN = {("POST", "tokens/"), ("POST", "models/<id>/promote/")}
 OPEN_PAGES = (
     r"sign-in/|sign-out/|(setup|join)/<secret>/|healthz|metrics|api/(schema|docs)/|favicon.ico"
     r"|shared/<secret>/.*|annotate/<secret>/"
@@ -133,7 +145,11 @@ def world(db):
     campaign = described_campaign(project, 0, gold=1, name=f"{SECRET} campaign")
     sphere, piece = campaign.sources.get().footage, campaign.pieces.get()
     annotator = campaign.annotators.create(team=team, worker=SECRET)
+    talk = two_camera_edit(project, f"{SECRET} talk")
+    choose(project, "pilot", described_model(team, promoted=True), founder.user_id)
     rows = {
+        "model": described_model(team, name=f"{SECRET} model"),
+        "edl": add_edl(talk, f"{SECRET}.edl", EDL, founder.user_id),
         "campaign": campaign,
         "piece": piece,
         "annotator": annotator,
@@ -172,6 +188,10 @@ def world(db):
         "comments/": [{"edit": edit.id, "frame": 0, "text": "New"}],
         "comments/<id>/": [{"resolved": True}],
         "links/": [{"edit": edit.id}],
+        "models/": [{"project": project.id, "options": {"kind": "attention"}}],
+        "projects/<id>/models/": [{"kind": "pilot", "model": None}],
+        "projects/<id>/models/rollback/": [{"kind": "pilot"}],
+        "edls/": [{"edit": talk.id, "name": "New", "text": EDL}],
         "campaigns/": [
             {"project": project.id, "name": "New", "task": "salient", "footage": [sphere.id]}
         ],
@@ -231,7 +251,9 @@ def caller(world, role, way):
         member.user.is_admin = True
         member.user.save()
         return way(member)
-    return way(make_member(world.team, role))
+    member = make_member(world.team, role)
+    world.bodies["models/<id>/promote/"] = [{"receipt": receipt_for(world.model, member.user_id)}]
+    return way(member)
 
 
 CALLERS = [(role, way) for role in ("stranger", *Role.values) for way in (by_token, by_session)]

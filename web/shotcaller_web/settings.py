@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "shotcaller_web.edits",
     "shotcaller_web.jobs",
     "shotcaller_web.review",
+    "shotcaller_web.learning",
     "shotcaller_web.webhooks",
     "shotcaller_annotation",
     "django.contrib.auth",

@@ -1,5 +1,6 @@
 """What a stage is given: its task, its footage, a scratch folder and a way to report."""
 
+import shutil
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,8 @@ from shotcaller_web.footage.probes import media_of
 from shotcaller_web.footage.shelf import StoredShelf
 from shotcaller_web.jobs.models import Task
 from shotcaller_web.jobs.options import Options
+from shotcaller_web.learning.choosing import models_for
+from shotcaller_web.learning.models import TrainedModel
 from shotcaller_workers.disk import original_path
 
 Chosen = TypeVar("Chosen", bound=Options)
@@ -39,9 +42,25 @@ class Work:
     def options(self, kind: type[Chosen]) -> Chosen:
         return kind.model_validate(self.job.options)
 
-    @property
+    @cached_property
     def backend(self) -> Backend:
-        return default_backend()
+        """With the team's own models, where the job has any."""
+        backend = default_backend()
+        for folder in filter(None, map(self.model_folder, self.models)):
+            backend = backend.with_own_models(folder)
+        return backend
+
+    @cached_property
+    def models(self) -> dict[str, TrainedModel]:
+        """By kind. They are read once, so a task never mixes two choices."""
+        return {model.kind: model for model in models_for(self.job)}
+
+    def model_folder(self, kind: str) -> Path | None:
+        if (model := self.models.get(kind)) is None:
+            return None
+        if not (folder := self.scratch / str(model.id)).is_dir():
+            shutil.unpack_archive(self.fetch(model.archive), folder)
+        return folder
 
     @cached_property
     def footage(self) -> list[Footage]:

@@ -8,6 +8,7 @@ from shotcaller_web.api import (
     edits,
     footage,
     jobs,
+    learning,
     links,
     media,
     opinions,
@@ -27,6 +28,8 @@ router.register("comments", opinions.Comments)
 router.register("links", links.Links)
 router.register("footage", footage.Files)
 router.register("projects", projects.Projects)
+router.register("models", learning.Models)
+router.register("edls", learning.Edls)
 router.register("teams", teams.Teams)
 router.register("members", teams.Members)
 router.register("invitations", teams.Invitations)
@@ -44,6 +47,8 @@ urlpatterns = [
     path("edits/<uuid:id>/versions/<int:number>/approval/", opinions.ApprovalView.as_view()),
     path("edits/<uuid:id>/corrections/", review.Corrections.as_view()),
     path("edits/<uuid:id>/activity/", opinions.Activity.as_view()),
+    path("projects/<uuid:id>/models/", learning.ProjectModels.as_view()),
+    path("projects/<uuid:id>/models/rollback/", learning.Rollback.as_view()),
     path("media/<uuid:id>/<file>", media.Media.as_view()),
     path("uploads/", uploads.Uploads.as_view()),
     path("uploads/<uuid:id>/", uploads.Upload.as_view()),

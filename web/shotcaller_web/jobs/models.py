@@ -23,6 +23,7 @@ class Job(ProjectRow):
         CORRECT = "correct"
         RENDER = "render"
         CAMPAIGN = "campaign"
+        TRAIN = "train"
 
     class State(models.TextChoices):
         QUEUED = "queued"

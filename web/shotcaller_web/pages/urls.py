@@ -17,5 +17,6 @@ urlpatterns = [
     path("teams/<uuid:team_id>/members/", workspace.members, name="members"),
     path("teams/<uuid:team_id>/integrations/", workspace.integrations, name="integrations"),
     path("projects/<uuid:project_id>/", workspace.project, name="project"),
+    path("projects/<uuid:project_id>/models/", workspace.models, name="models"),
     path("edits/<uuid:edit_id>/", workspace.edit, name="edit"),
 ]

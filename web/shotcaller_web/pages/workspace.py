@@ -48,6 +48,12 @@ def project(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 
 @require_safe
+def models(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    found = access_of(request).get(Project.objects.all(), id=project_id)
+    return page(request, "models", "Models", found.team_id, project=_named(found))
+
+
+@require_safe
 def edit(request: HttpRequest, edit_id: UUID) -> HttpResponse:
     found = access_of(request).get(Edit.objects.select_related("project"), id=edit_id)
     data = {"edit": _named(found), "project": _named(found.project)}

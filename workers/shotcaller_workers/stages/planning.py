@@ -17,6 +17,7 @@ from shotcaller.timeline.plan_file import plan_json
 from shotcaller.verbs.arguments import as_size
 from shotcaller.verbs.cut import cut
 from shotcaller.verbs.replan import replan
+from shotcaller.verbs.trained import SHIPPED
 from shotcaller_web.edits.plans import delocalised, localised, stored_plan
 from shotcaller_web.footage.probes import media_of
 from shotcaller_web.jobs.models import Job, Task
@@ -27,6 +28,7 @@ from shotcaller_web.jobs.options import (
     PilotOptions,
     ReplanOptions,
 )
+from shotcaller_web.learning.models import Kind
 from shotcaller_workers.drafts import store_draft
 from shotcaller_workers.outcomes import Next, Outcome
 from shotcaller_workers.stages import costs
@@ -96,6 +98,8 @@ def _planned(work: Work, progress: Progress) -> Outcome:
 
 def _directed(work: Work, progress: Progress) -> Plan:
     common: dict[str, Any] = {"progress": progress, "backend": work.backend}
+    is_cut = (work.job.base.edit.kind if work.job.base else work.job.kind) == Job.Kind.CUT
+    common["model"] = work.model_folder(Kind.ATTENTION if is_cut else Kind.PILOT) or SHIPPED
     if work.job.base:
         again = work.options(ReplanOptions)
         base = localised(stored_plan(work.job.base), work.paths)

@@ -6,10 +6,10 @@ import { Dialog, DialogForm, open } from "../ui/dialogs.js";
 import { Check } from "../ui/fields.js";
 
 function NewVersion({ edit, version, style, onStarted, onClose }) {
-  const [choices, setChoices] = useState({ shape: "", side: 1080, style, render: true });
+  const [choices, setChoices] = useState({ shape: "", side: 1080, style, render: true, model: "same" });
   const change = (changes) => setChoices({ ...choices, ...changes });
   async function start() {
-    const options = { size: sizeOf(choices), style: choices.style === style ? null : choices.style, render: choices.render };
+    const options = { size: sizeOf(choices), style: choices.style === style ? null : choices.style, render: choices.render, model: choices.model };
     await post("jobs/", { kind: "replan", edit: edit.id, version: version.number, options });
     await onStarted();
   }
@@ -19,6 +19,8 @@ function NewVersion({ edit, version, style, onStarted, onClose }) {
         <p class="muted">The director starts from what it has already seen. Version ${version.number} is kept.</p>
         <${SizeFields} choices=${choices} change=${change} unchanged="Same" />
         ${edit.kind === "cut" && html`<${StyleField} choices=${choices} change=${change} />`}
+        <${Check} label="Use the project’s current model" hint="Otherwise the edit keeps the model that made it."
+          checked=${choices.model === "project"} onChange=${(on) => change({ model: on ? "project" : "same" })} />
         <${Check} label="Render the video" checked=${choices.render} onChange=${(render) => change({ render })} />
       <//>
     <//>`;

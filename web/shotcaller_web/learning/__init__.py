@@ -1,0 +1,1 @@
+"""A team's own models: training, promoting, choosing and rolling back."""
