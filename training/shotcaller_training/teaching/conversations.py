@@ -58,8 +58,9 @@ class Heard:
         conversation = conversation_of(recording, backend, progress, online=False)
         watcher = Watcher(recording.footage, recording.step_count, backend)
         # Not the slides or a jingle, which two meetings may share.
-        filming = {camera.name for camera in plan.cast.cameras if camera.people}
-        files = frozenset(fingerprint(s.path) for s in plan.sources if s.camera in filming)
+        others = {None, *(camera.name for camera in plan.cast.cameras if not camera.people)}
+        own = [source for source in plan.sources if source.camera not in others] or plan.sources
+        files = frozenset(fingerprint(source.path) for source in own)
         return cls(recording, conversation, watcher.people(plan.cast, plan.sources), files)
 
 
