@@ -17,7 +17,8 @@ SPARE_PIECES = 5
 """How many can be skipped or lost. With no limit, one person could leaf through all the footage."""
 GOLD_CHANCES = (0, 0.1, 0.2, 0.3, 0.5, 1)
 """By the number of pieces since the last test. About one piece in five is gold."""
-Purpose, State = Assignment.Purpose, Assignment.State
+Purpose = Assignment.Purpose
+State = Assignment.State
 
 
 def lapsed() -> Q:

@@ -12,7 +12,7 @@ from shotcaller.media.probe import Media
 from shotcaller.piloting.attend.selector import Attention
 from shotcaller.piloting.observe.objects import Kind
 from shotcaller.piloting.observe.observations import Objects, Observations
-from shotcaller.timeline.plan import Plan
+from shotcaller.timeline.plan import Doubt, Plan, Shot
 from shotcaller_annotation.labels.accepted import merged
 from shotcaller_annotation.marks import Mark
 from shotcaller_annotation.models import Campaign, Label, Piece, Source
@@ -41,7 +41,8 @@ def panorama_spans(
 
 def meeting_spans(source: Source, plan: Plan, footage: Mapping[str, Media]) -> list[Span]:
     doubt, seen = np.zeros(plan.shots[-1].end), np.zeros(plan.shots[-1].end, bool)
-    for stretch in (*plan.shots, *plan.doubts):
+    stretches: list[Shot | Doubt] = [*plan.shots, *plan.doubts]
+    for stretch in stretches:
         part = doubt[stretch.start : stretch.end]
         part[:] = np.maximum(part, 1 - stretch.confidence)
     for frames, _ in running_panes(plan, footage):

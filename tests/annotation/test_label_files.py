@@ -1,6 +1,8 @@
 import pytest
 
+from shotcaller_annotation.cutting import add_pieces
 from shotcaller_annotation.labels.accepted import meeting_labels, sphere_labels
+from shotcaller_annotation.models import Piece
 from shotcaller_training.pilot.labels import read_labels
 from tests.support.annotating import described_campaign, meeting, panorama
 from tests.web.furniture import API, described_footage, refusal
@@ -73,6 +75,19 @@ def test_a_meetings_labels_go_in_and_out_and_a_name_never_becomes_a_formula(api,
     assert labels.stretches == [(0, 60, "Ana"), (60, 100, "=Ben")]
     assert "not one of Left, Right" in refusal(send(api, path, "start,end,camera\n0,1,Wide"))[1]
     assert "inside another" in refusal(send(api, path, "start,end,camera\n0,2,Left\n1,3,Right"))[1]
+
+
+def test_imported_labels_can_go_straight_to_a_checker(api, project, scripted):
+    campaign = described_campaign(project, 0, known_labels="check")
+    source = campaign.sources.get()
+    rows = "".join(f"{frame},{frame},0\n" for frame in range(0, 50, 5))
+    send(api, f"{API}/footage/{source.footage_id}", f"frame,yaw,pitch\n{rows}")
+    add_pieces(
+        source, [Piece(team=project.team, campaign=campaign, source=source, start=0, end=50)]
+    )
+    assert not scripted(campaign, "ana").take()
+    marks = scripted(campaign, "ben", checker=True).take()["marks"]
+    assert (len(marks), marks[2], marks[3], marks[49]) == (50, [0, 0], [5, 0], [45, 0])
 
 
 def test_flat_footage_takes_no_labels_and_no_salient_campaign(api, project):

@@ -14,12 +14,15 @@ SMALL = (960, 640)
 HAND = """
 const presenting = HTMLVideoElement.prototype.requestVideoFrameCallback;
 HTMLVideoElement.prototype.requestVideoFrameCallback = function (callback) {
+  const move = (seconds) => {
+    const place = window.path?.[Math.min(Math.round(seconds * path.rate), path.length - 1)];
+    const panorama = document.querySelector(".panorama");
+    if (place) panorama?.dispatchEvent(new PointerEvent("pointermove", place));
+  };
+  this.onended ??= () => move(Infinity);
   return presenting.call(this, (now, about) => {
     window.video = this;
-    if (window.path && !this.paused) {
-      const place = path[Math.min(Math.round(about.mediaTime * path.rate), path.length - 1)];
-      document.querySelector(".panorama").dispatchEvent(new PointerEvent("pointermove", place));
-    }
+    if (!this.paused) move(about.mediaTime);
     callback(now, about);
   });
 };

@@ -46,7 +46,7 @@ def _together(trails: Sequence[Trail], tracks: Tracks) -> Bools:
     """By trail, trail and frame. Marks on two tracked people are apart, however near they are."""
     near = np.array([[a.degrees_from(b) <= CLUSTER_DEGREES for b in trails] for a in trails])
     under = np.array([tracks.people_under(trail.directions) for trail in trails])
-    on_someone = under.any(-1)
+    on_someone = np.asarray(under.any(-1))
     on_the_same = (under[:, None] & under[None]).any(-1)
     return np.where(on_someone[:, None] & on_someone[None], on_the_same, near)
 

@@ -50,4 +50,4 @@ def lag_costs(
 
 def likeliest_lag(costs: Iterable[list[float]]) -> float:
     doubt = DOUBT_DEGREES * np.abs(LAGS_SECONDS - USUAL_LAG_SECONDS)
-    return float(LAGS_SECONDS[np.sum([doubt, *costs], axis=0).argmin()])
+    return float(LAGS_SECONDS[np.vstack([doubt, *costs]).sum(0).argmin()])

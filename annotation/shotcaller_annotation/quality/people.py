@@ -21,8 +21,7 @@ LEAST_GOLD = 2
 
 def time_again(annotator: Annotator) -> bool:
     """Estimate their reaction lag anew. True: it has changed."""
-    costs = annotator.assignments.filter(lag_costs__isnull=False)
-    lag = likeliest_lag(costs.values_list("lag_costs", flat=True))
+    lag = likeliest_lag(filter(None, annotator.assignments.values_list("lag_costs", flat=True)))
     if has_changed := lag != annotator.lag_seconds:
         annotator.lag_seconds = lag
         annotator.save(update_fields=["lag_seconds"])

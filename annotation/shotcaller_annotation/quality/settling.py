@@ -44,7 +44,7 @@ def take_in(answer: Assignment) -> None:
 
 def settle(campaign: Campaign, pieces: Iterable[UUID]) -> None:
     for rounds_left in reversed(range(MOST_ROUNDS)):
-        people = {}
+        people: dict[UUID, Annotator] = {}
         for piece in campaign.pieces.filter(id__in=pieces).select_related("source").iterator(50):
             (hearing := Hearing(piece)).settle()
             people |= {answer.annotator_id: answer.annotator for answer in hearing.answers}

@@ -63,7 +63,7 @@ function adviceFor({ task, paused, piece_count: pieces }, report, people) {
   if (task === "preference" || !pieces) return null;
   if (report.gold === pieces) return "Every piece has labels already, so there is nothing to hand out. To have them checked or labelled again, start a campaign that says so.";
   const waiting = report.pieces.disputed + report.pieces.checking;
-  if (waiting && !people.some((person) => person.is_checker)) return `${count(waiting, "piece")} to be checked. Send someone the checkers’ link, or open a piece and settle it yourself.`;
+  if (waiting && !people.some((person) => person.is_checker)) return `A checker is needed for ${count(waiting, "piece")}. Send someone the checkers’ link, or open a piece and settle it yourself.`;
   return report.pieces.open && !report.gold ? "There is no gold yet, so nobody is tested. Open a few pieces, mark them yourself, and keep them as gold." : null;
 }
 
