@@ -96,7 +96,7 @@ def speakers(seconds):
         Cast(people=[Person(name=n) for n in PEOPLE], cameras=cameras),
         np.ones(4, bool),
     )
-    random, turns, start, who = np.random.default_rng(0), [], 0.5, 0
+    random, turns, start, who = np.random.default_rng(1), [], 0.5, 0
     while (end := start + random.uniform(3, 8)) < seconds:
         turns.append((PEOPLE[who := (who + random.integers(1, 4)) % 4], start, end))
         start = end + random.uniform(0, 0.8)

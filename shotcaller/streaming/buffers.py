@@ -4,6 +4,7 @@ import math
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 import av
 import numpy as np
@@ -36,7 +37,6 @@ class Pictures:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._queue: deque[_Coded] = deque()
-        self._keys: deque[_Coded] = deque()
         self._decoder: av.VideoCodecContext | None = None
         self._newest: _Coded | None = None
         self._end: tuple[float, Piece] | None = None
@@ -61,19 +61,12 @@ class Pictures:
         last, coded = self._newest, _Coded(parcel, parcel.seconds, piece, self._decoder)
         self._step = parcel.duration or (parcel.seconds - last.seconds if last else self._step)
         self._queue.append(coded)
-        if parcel.is_key:
-            self._keys.append(coded)
         self._newest, self._end = coded, (parcel.seconds + self._step, piece)
 
     def finish(self) -> None:
         if last := self._newest:
-            held = min(
-                round(
-                    (last.piece.first.shown_seconds - last.piece.first.seconds)
-                    / max(self._step, 1e-3)
-                ),
-                16,
-            )
+            first = last.piece.first
+            held = min(round((first.shown_seconds - first.seconds) / max(self._step, 1e-3)), 16)
             for seconds in last.seconds + self._step * np.arange(1, held + 1):
                 self._queue.append(_Coded(None, seconds, last.piece, last.decoder))
                 self._end = seconds + self._step, last.piece
@@ -81,19 +74,19 @@ class Pictures:
 
     def pass_over(self, seconds: float) -> None:
         """Drop what is long overdue, up to the last keyframe that is due."""
-        while self._keys and self._due(self._keys[0]) <= seconds:
-            key = self._keys.popleft()
-            if self._due(self._queue[0]) < seconds - OVERDUE_SECONDS:
-                while self._queue[0] is not key:
-                    self._queue.popleft()
+        if self._queue and self._due(self._queue[0]) < seconds - OVERDUE_SECONDS:
+            due = takewhile(lambda coded: self._due(coded) <= seconds, self._queue.copy())
+            keys = [
+                index for index, coded in enumerate(due) if coded.parcel and coded.parcel.is_key
+            ]
+            for _ in range(max(keys, default=0)):
+                self._queue.popleft()
 
     def at(self, seconds: float, picture: Picture) -> av.VideoFrame | None:
         wanted, frame = seconds + 0.499 / picture.rate, None
         self.pass_over(wanted)
         while self._queue and self._due(self._queue[0]) <= wanted:
             coded = self._queue.popleft()
-            if self._keys and self._keys[0] is coded:
-                self._keys.popleft()
             # Loss on the network damages packets, and the next keyframe mends the picture.
             with suppress(av.FFmpegError):
                 self._drained.extend(coded.decoder.decode(coded.parcel and coded.parcel.packet))

@@ -15,7 +15,7 @@ from shotcaller.media.frames import planes
 from shotcaller.media.panorama import lenses_of, recognise_panorama
 from shotcaller.media.probe import Media
 from shotcaller.media.sound_field import tracks_of
-from shotcaller.media.spheres import Panorama, layout_of
+from shotcaller.media.spheres import Panorama, PanoramaReader, layout_of
 from shotcaller.piloting.attend import regressor, selector
 from shotcaller.piloting.direct.framing import Framing
 from shotcaller.piloting.direct.online import Operator
@@ -79,6 +79,9 @@ class LivePilot:
         self._style, self._size, self._backend, self._level = style, size, backend, level
         self._levelling = sphere.orientation(0, *(level or (0, 0)))
         self._framing = Framing(size[0] / size[1], self._layout.pixels_per_degree, style.fov)
+        with PanoramaReader(media, self._layout, self._levelling) as reader:
+            opening = reader.at(0)
+            spotter.preview(Snapshot(opening, Pyramid.of(opening)))
         self._watcher = Watcher(self.rate, spotter, backend)
         self._operator = Operator(self._framing, backend)
         self._ahead: deque[Floats] = deque([np.array([0, 0, self._framing.calm_fov])])

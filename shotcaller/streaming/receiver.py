@@ -43,6 +43,7 @@ class StreamInput:
         self._recorder = Recorder(name, recordings)
         self._pictures, self._sounds = Pictures(clock), Sounds(clock)
         self._flowing = self._finished = False
+        self._may_return = not address.is_pipe
         self._stopped, self._connection = threading.Event(), ExitStack()
         self._samples = tempfile.TemporaryDirectory(prefix="shotcaller-")
         # A read from a pipe cannot be interrupted, and must not keep the program alive.
@@ -95,7 +96,7 @@ class StreamInput:
         try:
             while not self._stopped.is_set():
                 self._connect()
-                if self.address.is_pipe:
+                if not self._may_return:
                     break
                 self._stopped.wait(RETRY_SECONDS)
         finally:
@@ -108,6 +109,8 @@ class StreamInput:
                 incoming = arrivals(container, streams)
                 while not self._stopped.is_set() and (opening := opening_of(incoming))[0]:
                     self._follow(streams, *opening, incoming)
+                # Only a recording knows its length, and it would start again from the top.
+                self._may_return &= not container.duration
         except av.ExitError:
             self.problem = "nothing came"
         except (av.FFmpegError, OSError) as error:

@@ -46,7 +46,7 @@ class Moment:
 
 
 class Director(Protocol):
-    cameras: Sequence[Input]
+    cameras: list[Input]
     rate: Fraction
     colour: Colour
 

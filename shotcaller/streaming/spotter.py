@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -16,12 +16,14 @@ from shotcaller.geometry import sphere
 from shotcaller.piloting.observe.detector import VIEW_SIDE, Detector
 from shotcaller.piloting.observe.lookout import Lookout
 from shotcaller.piloting.observe.objects import Sighting, shared_area
+from shotcaller.piloting.observe.snapshot import Snapshot
 from shotcaller.piloting.observe.ticks import Tick
 from shotcaller.piloting.observe.track import Track
 from shotcaller_inference.backend import Backend
 from shotcaller_inference.errors import ModelError
 
 NICENESS = 8
+PREVIEW_SECONDS = 2.0
 REST_SHARE = 0.5
 """Of the time that a look took. It leaves the picture room to catch up."""
 
@@ -47,15 +49,23 @@ class Spotter:
         self._lookout = Lookout(Detector(backend))
         self._look: _Look | None = None
         self._waited, self._new_scene = 0.0, False
-        self._rested_at, self._failing = 0.0, False
+        self._rested_at, self._failing, self._previewed = 0.0, False, False
+
+    def preview(self, snapshot: Snapshot) -> None:
+        """Look before the show starts, so that it need not open blind."""
+        tick = Tick(0, 0.0, snapshot, True, np.eye(3), np.zeros(3))
+        self._look = _Look(self._pool.submit(self._search, tick, []), {}, np.eye(3))
+        wait([self._look.found], PREVIEW_SECONDS)
+        self._previewed = True
 
     def step(self, tick: Tick, tracks: list[Track]) -> list[Sighting]:
         """What has been found since the last tick, as it lies now. It never waits."""
         self._waited += tick.seconds
-        self._new_scene |= tick.starts_scene
+        starts_scene, self._previewed = tick.starts_scene and not self._previewed, False
+        self._new_scene |= starts_scene
         if look := self._look:
             look.rotation = tick.rotation @ look.rotation
-            look.same_scene &= not tick.starts_scene
+            look.same_scene &= not starts_scene
             if not look.found.done():
                 return []
             self._look = None

@@ -1,5 +1,7 @@
 """Choosing a camera at each step, from the last minute or two of a conversation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from shotcaller.arrays import Bools, Floats
@@ -29,7 +31,11 @@ REMEMBERED_STEPS = 4 * LATELY_MOMENTS * STEPS_PER_MOMENT
 
 class VisionMixer:
     def __init__(self, cast: Cast, style: Style, backend: Backend) -> None:
-        self._cast, self._taste, self._backend = cast, taste_of(style), backend
+        self._cast, self._taste, self._backend = (
+            cast,
+            replace(taste_of(style), prompt=True),
+            backend,
+        )
         self._switcher = Switcher(cut_costs(cast, self._taste), self._taste)
         people = len(cast.people)
         self._speech = np.zeros((2 * REMEMBERED_STEPS, people), bool)

@@ -39,12 +39,12 @@ def test_the_cut_follows_a_new_speaker_and_its_plan_is_an_ordinary_one(shoot, tm
 
     assert [shot.reason for shot in plan.shots] == ["Ana holds the floor", "Ben holds the floor"]
     cut = plan.shots[1].start
-    assert 4.0 < cut / 25 <= 5.1
+    assert 4.0 < cut / 25 <= 5.0
     assert np.flatnonzero(pictures(show).mean(axis=(1, 2)) > 128).tolist() == [*range(cut, 175)]
     sound = samples(show)
     assert len(sound) / 48000 == pytest.approx(7, abs=0.1) and sound[5 * 48000 :].std() > 0.01
     again = shotcaller.replan(tmp_path / "plan.json", tmp_path / "again", render=False)
-    assert again.shots[-1].start == pytest.approx(cut, abs=8)
+    assert again.shots[-1].start == pytest.approx(cut, abs=12)
 
 
 def test_a_camera_that_drops_is_cut_away_from(shoot, tmp_path):
@@ -55,12 +55,23 @@ def test_a_camera_that_drops_is_cut_away_from(shoot, tmp_path):
             for name, url in urls.items()
         }
         with OnAir(None, tmp_path, closeups=urls, size=SIZE, style="speaker") as show:
-            show.until("shot", camera="Ben")
+            cut = show.until("shot", camera="Ben")["time"]
             senders["Ben"].kill()
-            lost = show.until("lost", after=show.decisions[-1]["time"] - 0.01, input="Ben")["time"]
-            show.until("status", after=lost + 0.5)
+            lost = show.until("lost", after=cut, input="Ben")["time"]
+            show.until("status", after=max(lost, show.decisions[-1]["time"]) + 1)
     assert show.plan.source(show.plan.shots[-1].source).camera == "Ana"
     shotcaller.render(tmp_path / "plan.json", tmp_path / "again.mp4")
+
+
+def test_a_sender_whose_clock_is_slow_is_placed_again(shoot, tmp_path):
+    url = f"tcp://127.0.0.1:{free_port()}"
+    with (
+        sending(shoot / "Ana.mp4", f"{url}?listen=1", pace=0.9),
+        OnAir(None, tmp_path, closeups={"Ana": url}, size=SIZE) as show,
+    ):
+        wait_until((tmp_path / "recordings" / "Ana-002.mkv").exists, "a second piece")
+        show.until("status", after=show.decisions[-1]["time"] if show.decisions else 0)
+    assert len({shot.source for shot in show.plan.shots}) > 1
 
 
 def test_srt_in_and_out_and_no_secret_is_kept(shoot, tmp_path, caplog):

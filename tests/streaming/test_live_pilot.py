@@ -93,13 +93,15 @@ def test_a_dropped_stream_is_ridden_out_and_recorded_as_it_came(clip, stuck, tmp
     with OnAir(url, tmp_path, size=SIZE, to=tmp_path / "show.mkv", backend=stuck) as show:
         with sending(clip, f"{url}?listen=1"):
             show.until("view", after=1)
-        lost = show.until("lost", after=show.decisions[-1]["time"] - 1)["time"]
+        lost = show.until("lost")["time"]
+        before = set(tmp_path.glob("recordings/*"))
         with sending(clip, f"{url}?listen=1"):
-            last = show.until("view", after=show.until("back", after=lost)["time"] + 1)["time"]
+            wait_until(lambda: set(tmp_path.glob("recordings/*")) - before, "a new recording")
+            show.until("back", after=lost)
+            last = show.until("view", after=show.decisions[-1]["time"] + 2)["time"]
 
-    first, *_, second = show.plan.sources
-    assert {first.id, second.id} & {shot.source for shot in show.plan.shots}
-    assert show.plan.shots[-1].source != first.id and show.plan.pins
+    first = show.plan.sources[0]
+    assert show.plan.source(show.plan.shots[-1].source).path not in before and show.plan.pins
     assert len(samples(tmp_path / "show.mkv")) / 48000 >= last
     assert (pictures(first.path)[:5] == pictures(clip)[:5]).all()
     shotcaller.render(tmp_path / "plan.json", tmp_path / "again.mp4")

@@ -20,9 +20,9 @@ def running(*command, **options):
             process.kill()
 
 
-def sending(clip, url, *options, form="mpegts", **streams):
+def sending(clip, url, *options, form="mpegts", pace=1, **streams):
     """The system's FFmpeg, playing a clip round and round."""
-    source = "-re", "-stream_loop", -1, "-i", clip, "-c", "copy", "-muxdelay", 0
+    source = "-readrate", pace, "-stream_loop", -1, "-i", clip, "-c", "copy", "-muxdelay", 0
     command = "ffmpeg", "-nostdin", "-v", "quiet", *source, *options, "-f", form, url
     return running(*command, **streams)
 

@@ -44,7 +44,7 @@ class Cues:
 def cues_of(conversation: Conversation, screens: Bools, taste: Taste, *, online: bool) -> Cues:
     """`screens` says which of the whiteboard and the slides a camera shows."""
     speech = conversation.speech
-    floor = floor_holders(speech, online=online)
+    floor = floor_holders(speech, online=online, prompt=taste.prompt)
     early = floor if online else sums_around(floor, 0, steps(LEAD_SECONDS)) > 0
     nobody = ~early.any(axis=1, keepdims=True)
     recent = sums_around(~nobody, steps(LINGER_SECONDS)) > 0

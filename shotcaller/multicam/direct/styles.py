@@ -21,6 +21,8 @@ class Taste:
     """A fixed rule for each moment, in place of weighing shots."""
     imitation: float = 0.0
     """How far attention, from a model that learned an editor's choices, replaces the rules."""
+    prompt: bool = False
+    """Live, a late cut is worse than a few more of them."""
 
 
 STYLES = {

@@ -13,13 +13,21 @@ LONGEST_INTERJECTION_SECONDS = 3.0
 INTERJECTION_MARGIN_SECONDS = 0.8
 ONLINE_WINDOW_SECONDS = 1.0
 ONLINE_SPEECH_SECONDS = 0.7
+PROMPT_WINDOW_SECONDS, PROMPT_SPEECH_SECONDS = 0.6, 0.4
 
 
-def floor_holders(speech: Bools, *, online: bool = False) -> Bools:
-    """Steps by people, like `speech`. Several can hold the floor at once."""
-    floor = np.zeros_like(speech)
+def floor_holders(speech: Bools, *, online: bool = False, prompt: bool = False) -> Bools:
+    """Steps by people, like `speech`. Several can hold the floor at once.
+
+    Online and `prompt`, someone who speaks into a silence takes it sooner.
+    """
+    floor, alone = np.zeros_like(speech), np.zeros_like(speech)
+    if prompt:
+        lately = sums_around(speech, steps(PROMPT_WINDOW_SECONDS) - 1)
+        others = lately.sum(axis=1, keepdims=True) - lately
+        alone = (lately >= steps(PROMPT_SPEECH_SECONDS)) & (others <= 1)
     for person, spoken in enumerate(speech.T):
-        floor[:, person] = _turns_so_far(spoken) if online else _turns(spoken)
+        floor[:, person] = _turns_so_far(spoken, alone[:, person]) if online else _turns(spoken)
     return floor if online else _without_interjections(floor, speech)
 
 
@@ -46,9 +54,10 @@ def _turns(spoken: Bools) -> Bools:
     return turns
 
 
-def _turns_so_far(spoken: Bools) -> Bools:
+def _turns_so_far(spoken: Bools, alone: Bools) -> Bools:
     """A turn is recognised once it has gone on for a while, and lasts until a long pause."""
     sure = sums_around(spoken, steps(ONLINE_WINDOW_SECONDS) - 1) >= steps(ONLINE_SPEECH_SECONDS)
+    sure |= alone
     turns: Bools = sums_around(spoken, steps(LONGEST_PAUSE_SECONDS / 2)) > 0
     for start, end in spans(turns):
         turns[start:end] = np.logical_or.accumulate(sure[start:end])
