@@ -23,19 +23,23 @@ CORRECTIONS = 12
 STOPWATCH = """() => {
   const monitor = document.querySelector(".programme canvas"), before = monitor.dataset.version;
   let start;
-  for (const type of ["pointerup", "keydown"]) addEventListener(type, (event) => (start = event.timeStamp), { once: true });
+  for (const type of ["pointerup", "keydown"]) {
+    addEventListener(type, (event) => (start = event.timeStamp), { once: true });
+  }
   window.lap = new Promise((resolve) => new MutationObserver(() => {
-    if (![before, ""].includes(monitor.dataset.version)) requestAnimationFrame(() => resolve(performance.now() - start));
+    if ([before, ""].includes(monitor.dataset.version)) return;
+    requestAnimationFrame(() => resolve(performance.now() - start));
   }).observe(monitor, { attributes: true }));
 }"""
 OPENED = """window.opened = new Promise((resolve) => new MutationObserver(() => {
-  if (document.querySelector(".programme canvas")?.dataset.frame && document.querySelector("[data-evidence]")) resolve(performance.now());
+  const isShown = document.querySelector(".programme canvas")?.dataset.frame;
+  if (isShown && document.querySelector("[data-evidence]")) resolve(performance.now());
 }).observe(document, { attributes: true, subtree: true }))"""
 SCROLL = """async (zoom) => {
   const lanes = document.querySelector(".lanes"), gaps = [];
-  const turn = (delta) => lanes.dispatchEvent(new WheelEvent("wheel", { ...delta, clientX: 700, bubbles: true }));
   for (let step = 0, last = await new Promise(requestAnimationFrame); step < 120; step++) {
-    turn(zoom ? { deltaY: step < 60 ? -60 : 50 } : { deltaX: 40 });
+    const turn = zoom ? { deltaY: step < 60 ? -60 : 50 } : { deltaX: 40 };
+    lanes.dispatchEvent(new WheelEvent("wheel", { ...turn, clientX: 700, bubbles: true }));
     gaps.push(-last + (last = await new Promise(requestAnimationFrame)));
   }
   return gaps;
@@ -83,9 +87,8 @@ def opening(open_room):
 
 def opened(tabs, ana, name):
     (edit,) = (edit for edit in ana.get("edits/")["results"] if edit["name"] == name)
-    if edit["latest"]["number"] > 1:
-        ana.post(f"edits/{edit['id']}/corrections/", restore=1)
-    page = tabs.open("/healthz", ana)
+    ana.send("POST", f"edits/{edit['id']}/corrections/", json={"restore": 1})
+    page = tabs.open("about:blank", ana)
     page.add_init_script(OPENED)
     page.goto(f"/edits/{edit['id']}/review/")
     page.evaluate("window.opened")
@@ -100,7 +103,6 @@ def main(names):
         browser = launch(playwright)
         for name in names:
             tabs = Tabs(browser, server.url)
-            tabs.expect_errors("favicon|404")
             {"pilot": pilot, "hour": hour, "open": opening}[name](partial(opened, tabs, ana))
             tabs.close()
         status = psutil.Process(server.process.pid).memory_info()

@@ -83,9 +83,11 @@ def add_edit(project, paths, direct):
     from shotcaller_web.edits.versions import create_edit
     from shotcaller_web.footage.shelf import StoredShelf
 
-    with tempfile.TemporaryDirectory() as scratch:
-        with using(StoredShelf(project, lambda: paths, Path(scratch))):
-            plan = direct()
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        using(StoredShelf(project, lambda: paths, Path(scratch))),
+    ):
+        plan = direct()
     create_edit(project, project.name, delocalised(plan, paths), None)
 
 
@@ -99,7 +101,7 @@ def add_meeting(project, short, seconds):
         "mics": {name: named[f"mic_{name}"] for name in COLOURS},
         "wide": named["cam_wide"],
     }
-    options = {"synced": True, "heads": False, "style": "lively"}
+    options = {"synced": True, "heads": False, "style": "lively", "longest_shot": 9}
     add_edit(project, paths, lambda: shotcaller.cut(**parts, **options))
 
 

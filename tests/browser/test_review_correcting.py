@@ -16,7 +16,9 @@ SMALL = 1180, 680
 # Taps whatever the page sends to the speakers.
 LISTEN = """const connect = AudioNode.prototype.connect;
 AudioNode.prototype.connect = function (to, ...rest) {
-  if (to instanceof AudioDestinationNode) connect.call(this, (window.ear = new AnalyserNode(this.context)));
+  if (to === this.context.destination) {
+    connect.call(this, (window.ear = new AnalyserNode(this.context)));
+  }
   return connect.call(this, to, ...rest);
 }; null"""
 HEARS = """() => { const sound = new Float32Array(2048); window.ear?.getFloatTimeDomainData(sound);
@@ -29,7 +31,8 @@ def direct(owner, project):
         footage = [owner.upload(project, file) for file in files]
         job = owner.post("jobs/", kind=kind, footage=footage, options=options | {"render": False})
         job = owner.wait(job)
-        assert (edit := job["edit"]), job["error"]
+        edit = job["edit"]
+        assert edit, job["error"]
         listed = f"footage/?project={project}"
         wait_until(lambda: all(f["proxy_url"] for f in owner.get(listed)["results"]), "proxies")
         return edit, lambda: owner.get(f"edits/{edit}/plan.json")

@@ -35,7 +35,7 @@ def preview(tabs, owner, project, tmp_path):
 
 
 def test_the_frame_on_screen_is_the_rendered_one_after_any_seek(preview, owner, project, tmp_path):
-    """At 29.97, at a variable rate, with a first timestamp of 0.066 s, and across a removed range."""
+    """At 29.97, at a variable rate, with a first timestamp of 0.066 s, and past a gap."""
     uneven = "-vf", "settb=1/90000,setpts='(N/30+0.016*sin(N*N)+0.3*gte(N,50))/TB'"
     uneven += "-vsync", "passthrough", "-enc_time_base", "1:90000"
     files = [

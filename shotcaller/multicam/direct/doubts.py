@@ -17,6 +17,8 @@ from shotcaller.timeline.plan import Doubt, Plan
 CLOSE_CALL = 0.05
 """A rival whose worth comes this close to that of the camera on air is in contention."""
 GREATEST_LOSS = 2.0
+SILENCE_WEIGHT = 0.25
+"""While nobody holds the floor, hardly any camera is wrong."""
 SHORTEST_SECONDS = 0.7
 LEAST_LOSS_SECONDS = 0.4
 
@@ -45,6 +47,7 @@ def doubts_of(recording: Recording, conversation: Conversation, plan: Plan) -> l
     chosen = np.arange(count), on_air
     rivals[chosen] = -np.inf
     gains = (rivals - worth[chosen][:, None] + CLOSE_CALL).clip(-GREATEST_LOSS, GREATEST_LOSS)
+    gains[~cues.floor.any(axis=1)] *= SILENCE_WEIGHT
     gains[np.isinf(rivals)] = -np.inf
     found = []
     for index in range(len(names)):

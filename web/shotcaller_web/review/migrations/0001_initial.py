@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('digest', models.CharField(max_length=64, unique=True)),
                 ('note', models.CharField(blank=True, help_text='Whom it is for.', max_length=200)),
-                ('shows_footage', models.BooleanField(default=False, help_text='It opens the review room, with every angle and removed range, not just the video.')),
+                ('shows_footage', models.BooleanField(default=False, help_text='It opens the review room, with all the footage, and not just the video.')),
                 ('edit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='links', to='edits.edit')),
                 ('team', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='%(class)s_set', to='accounts.team')),
             ],

@@ -125,8 +125,9 @@ function Panorama() {
 /** All in one canvas, since a page may have only a few WebGL contexts. */
 function Angles() {
   const grid = () => {
-    const columns = Math.ceil(Math.sqrt(transport.programme.cameras.length - 0.5));
-    return [columns, Math.ceil(transport.programme.cameras.length / columns)];
+    const count = transport.programme.cameras.length;
+    const columns = Math.round(Math.sqrt(count));
+    return [columns, Math.ceil(count / columns)];
   };
   const canvas = useCanvas(transport, monitorOf(() => {
     const [{ programme, frame }, [columns, rows]] = [transport, grid()];
