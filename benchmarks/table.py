@@ -17,6 +17,7 @@ from tests.support.programs import ffmpeg
 from tests.support.tables import film_table, score_table, sound_field
 
 DATA = Path(os.environ.get("SHOTCALLER_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+MEETINGS = ["IS1008b", "ES2003c", "TS3005b", "TS3009a"]
 START_SECONDS = 600
 
 
@@ -56,7 +57,7 @@ def measure(name: str, seed: int, seconds: float, folder: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("meetings", nargs="*", default=["IS1008b", "ES2003c", "TS3005b"])
+    parser.add_argument("meetings", nargs="*", default=MEETINGS)
     parser.add_argument("--seconds", type=float, default=150)
     arguments = parser.parse_args()
     os.environ["SHOTCALLER_MODELS"] = str(models_folder())

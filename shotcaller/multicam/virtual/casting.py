@@ -90,7 +90,7 @@ def seat_people(draft: Draft, clues: Clues, given: RoomTable) -> Table:
     if not draft.mixed and not all(draft.people.values()):
         draft.mixed = [*_own_sound(pieces, draft)]
     faces = {name: (one.spot, why) for one, (name, why) in zip(found, named, strict=True)}
-    taken = {*draft.people, *(angle.name for angle in draft.angles)}
+    taken = {*draft.people, *(angle.name or "" for angle in draft.angles)}
     return Table(unique("table", taken), pieces, faces, screens)
 
 
