@@ -7,37 +7,25 @@ The house style's turns and gaze are AMI's. Its head pose is simulated, and no s
 """
 
 import resource
-import shutil
 import sys
 import tempfile
 import time
-from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
 from cut_inputs import DATA, made_once
 from timing import command
 
-from shotcaller.media.probe import probe
-from shotcaller.multicam.conversation import Conversation, attention_by_step
-from shotcaller.multicam.recording import Recording
-from shotcaller.multicam.watching import no_faces
 from shotcaller.progress import silent
-from shotcaller.timeline.cast import Camera, Cast, Person
-from shotcaller.timeline.plan import Source
 from shotcaller_inference.backend import default_backend
 from shotcaller_training.attention.meetings import read_meetings
 from shotcaller_training.teaching.attention import AttentionSubject
-from shotcaller_training.teaching.cmx import parse_edl
-from shotcaller_training.teaching.conversations import Heard, edited_lesson
 from shotcaller_training.teaching.course import score_all, standings, teach
 from shotcaller_training.teaching.report import load_report, standings_table
 from shotcaller_training.teaching.spheres import lessons_in
-from tests.support import editors, meetings
+from tests.support import editors
 from tests.support.red_shirts import write_labelled_clip
 
 CLIP_SECONDS = 10
-EDITORS = "documentary", "talk_show", "by_the_room"
 
 
 def show(header, rows):
@@ -68,40 +56,6 @@ def pilot(scratch, minutes=10):
     print(f"Overlap missed: {1 - report.score('current'):.3f} to {1 - report.score('new'):.3f}")
 
 
-def lesson(meeting, editor, scratch, seconds=None):
-    """Close-ups and a wide, cut by the editor and read back from its EDL."""
-    seconds = min(len(meeting.speech) // 5, seconds or 10**6)
-    names = [*meeting.people, "wide"]
-    still = meetings.write_camera(scratch / "still.mp4", seconds=1)
-    files = {name: Path(shutil.copy(still, scratch / f"{name}.mp4")) for name in names}
-    footage = {name: with_length(probe(path), seconds) for name, path in files.items()}
-    cameras = [Camera(name=name, shows=[name]) for name in meeting.people]
-    cast = Cast(
-        people=[Person(name=name) for name in meeting.people],
-        cameras=[*cameras, Camera(name="wide", shows=list(meeting.people), wide=True)],
-    )
-    sources = [Source(id=name, path=files[name], camera=name, duration=seconds) for name in names]
-    recording = Recording(Fraction(25), sources, footage, cast)
-
-    def by_step(values):
-        return np.repeat(values, 2, axis=0)[: recording.step_count]
-
-    speech, faces = by_step(meeting.speech > 0), no_faces(recording.step_count, len(cameras))
-    faces.angles_degrees[:] = by_step(meeting.heads)
-    attention = attention_by_step(cast, speech, faces, default_backend(), online=False)
-    conversation = Conversation(speech, speech, attention, np.zeros_like(speech), speech.argmax(1))
-    looks = by_step(meeting.labels[:, : len(cameras)] == 1)
-    looked_at = np.where(looks.any(axis=1), looks.argmax(axis=1), len(cameras))
-    chosen = getattr(editors, editor)(speech, looked_at, np.random.default_rng(0))
-    events = parse_edl(editors.edl_of(chosen, [path.name for path in files.values()]), "cut.edl")
-    heard = Heard(recording, conversation, faces, frozenset([meeting.name]))
-    return edited_lesson(meeting.name, heard, [("cut.edl", events)])
-
-
-def with_length(media, seconds):
-    return type(media)(**vars(media) | {"duration": float(seconds)})
-
-
 def house(scratch, *names):
     known = read_meetings(DATA / "meetings")
     source = max(known, key=lambda meeting: len(meeting.speech))
@@ -109,14 +63,14 @@ def house(scratch, *names):
     others = {m.name[:6]: m for m in sorted(known, key=lambda meeting: len(meeting.speech))}
     del others[source.name[:6]]
     subject = AttentionSubject(default_backend())
-    for editor in names or EDITORS:
-        taught = lesson(source, editor, scratch, 1800)
+    for editor in names or editors.EDITORS:
+        taught = editors.lesson_by(editor, source, 1800)
         began, spent = time.perf_counter(), cpu_seconds()
         report = teach(subject, [taught], scratch / editor)
         took = f"{time.perf_counter() - began:.0f} s, {cpu_seconds() - spent:.0f} CPU s"
         print(f"{editor}: {taught.seconds:.0f} s of {source.name}; {took}; {report.house}")
         show(*next(report.tables()))
-        unseen = [lesson(meeting, editor, scratch) for meeting in others.values()]
+        unseen = [editors.lesson_by(editor, meeting) for meeting in others.values()]
         found = score_all(subject, unseen, {"new": scratch / editor, "shipped": None}, silent)
         show(*standings_table(subject.measures, standings(unseen, found)))
         for one, new, shipped in zip(unseen, *list(found.values())[:2], strict=True):

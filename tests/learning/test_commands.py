@@ -12,6 +12,7 @@ from shotcaller.cli.main import app
 from shotcaller.geometry import sphere
 from shotcaller.progress import silent
 from shotcaller_inference.backend import default_backend
+from shotcaller_training.teaching.pilot import PilotSubject
 from shotcaller_training.teaching.report import load_report
 from shotcaller_training.teaching.spheres import lessons_in
 from tests.support import red_shirts
@@ -30,9 +31,11 @@ def pilot_model(skaters, tmp_path_factory):
     return folder
 
 
-def test_the_pilot_learns_a_subject_that_differs_only_in_looks(pilot_model):
-    report = load_report(pilot_model)
-    assert 1 - report.score("new") < (1 - report.score("current")) / 2
+def test_the_pilot_learns_a_subject_that_differs_only_in_looks(pilot_model, skaters):
+    report, subject = load_report(pilot_model), PilotSubject(default_backend())
+    lessons = lessons_in([skaters[0].parent], subject.backend, silent)
+    # The shipped model is right by luck a third of the time, so it is judged on every clip.
+    assert report.score("new") > 0.85 > np.mean([subject.score(one, None)["mo"] for one in lessons])
     assert not {v.name for v in report.held_out} & {v.name for v in report.learned_from}
     assert {"online", "autocam", "bms"} <= {row.method for row in report.standings}
     assert [point.seconds for point in report.curve] == pytest.approx([0, 3, 6, 12], abs=0.5)
@@ -60,6 +63,12 @@ def test_a_follow_pin_labels_its_subject_from_then_on(skaters, tmp_path):
 def test_a_folder_that_holds_no_model_is_refused(skaters, tmp_path):
     with pytest.raises(shotcaller.InputError, match="not a folder that `shotcaller train pilot`"):
         shotcaller.pilot(skaters[0], model=tmp_path)
+
+
+def test_an_edl_finds_its_footage_beside_it(talks):
+    edl = talks[0]["wide"].with_name("cut.edl")
+    scores = json.loads(run("evaluate", "attention", "--edl", edl, "--no-heads", "--json"))
+    assert scores["labels"]["cuts_a_minute"] == pytest.approx(11, abs=2)
 
 
 def test_one_edl_teaches_a_style_that_carries_over_to_another_talk(talks, tmp_path):

@@ -1,9 +1,22 @@
 """Scripted editors, each with a house style of their own. They share no code with the director."""
 
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
 import numpy as np
 
 from shotcaller.arrays import runs
+from shotcaller.multicam.conversation import Conversation, attention_by_step
+from shotcaller.multicam.recording import Recording
+from shotcaller.multicam.watching import no_faces
+from shotcaller.timeline.cast import Camera, Cast, Person
+from shotcaller.timeline.plan import Source
 from shotcaller.timeline.timecode import Timecode
+from shotcaller_inference.backend import default_backend
+from shotcaller_training.teaching.cmx import parse_edl
+from shotcaller_training.teaching.conversations import Heard, edited_lesson
+from tests.exporting.shoots import camera
 from tests.support import meetings
 
 RATE = 10
@@ -49,6 +62,9 @@ def by_the_room(speech, looked_at, random):
     return _held(votes.argmax(axis=1), 2.5, random, 0.3)
 
 
+EDITORS = {editor.__name__: editor for editor in (documentary, talk_show, by_the_room)}
+
+
 def edl_of(cameras, files, rate=25):
     """As Resolve writes one, for files that start together and have no timecode."""
     lines = ["TITLE: House cut", "FCM: NON-DROP FRAME"]
@@ -70,10 +86,39 @@ def write_talk(folder, seed, seconds=70):
     folder.mkdir(parents=True, exist_ok=True)
     cameras = [f"{name}_{seed}.mov" for name in (*people, "wide")]
     sounds = [*(meeting.microphone(person, -20, 0) for person in people), meeting.room()]
-    for camera, sound in zip(cameras, sounds, strict=True):
-        meetings.write_camera(folder / camera, sound)
+    for file, sound in zip(cameras, sounds, strict=True):
+        meetings.write_camera(folder / file, sound)
     shown = np.ones(int(meeting.seconds * RATE) - 2, int)
     for who, start, _ in turns:
         shown[round(start * RATE) :] = 1 - people.index(who)
     (folder / "cut.edl").write_text(edl_of(shown, cameras))
-    return dict(zip((*people, "wide"), (folder / camera for camera in cameras), strict=True))
+    return dict(zip((*people, "wide"), (folder / file for file in cameras), strict=True))
+
+
+def lesson_by(editor, meeting, seconds=None):
+    """A labelled meeting on close-ups and a wide, cut by the editor and read back from its EDL."""
+    seconds = min(len(meeting.speech) // 5, seconds or 10**6)
+    names = [*meeting.people, "wide"]
+    files = {name: Path(f"/shoot/{name}.mp4") for name in names}
+    footage = {name: replace(camera(path.name, seconds), path=path) for name, path in files.items()}
+    cameras = [Camera(name=name, shows=[name]) for name in meeting.people]
+    cast = Cast(
+        people=[Person(name=name) for name in meeting.people],
+        cameras=[*cameras, Camera(name="wide", shows=list(meeting.people), wide=True)],
+    )
+    sources = [Source(id=name, path=files[name], camera=name, duration=seconds) for name in names]
+    recording = Recording(Fraction(25), sources, footage, cast)
+
+    def by_step(values):
+        return np.repeat(values, 2, axis=0)[: recording.step_count]
+
+    speech, faces = by_step(meeting.speech > 0), no_faces(recording.step_count, len(cameras))
+    faces.angles_degrees[:] = by_step(meeting.heads)
+    attention = attention_by_step(cast, speech, faces, default_backend(), online=False)
+    conversation = Conversation(speech, speech, attention, np.zeros_like(speech), speech.argmax(1))
+    looks = by_step(meeting.labels[:, : len(cameras)] == 1)
+    looked_at = np.where(looks.any(axis=1), looks.argmax(axis=1), len(cameras))
+    chosen = EDITORS[editor](speech, looked_at, np.random.default_rng(0))
+    events = parse_edl(edl_of(chosen, [path.name for path in files.values()]), "cut.edl")
+    heard = Heard(recording, conversation, faces, frozenset([meeting.name]))
+    return edited_lesson(meeting.name, heard, [("cut.edl", events)])

@@ -57,8 +57,8 @@ def _fit(
 ) -> None:
     mean, spread = (torch.from_numpy(values) for values in _usual_looks(examples))
     rest = [value for name, value in selector.named_parameters() if name != "looks.weight"]
-    groups = [{"params": [selector.looks.weight], "weight_decay": LOOKS_DECAY}, {"params": rest}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0)
+    optimiser = torch.optim.AdamW([selector.looks.weight], weight_decay=LOOKS_DECAY)
+    optimiser.add_param_group({"params": rest, "weight_decay": 0})
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, [LOOKS_RATE, REST_RATE], steps + 20, pct_start=0.1
     )

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from shotcaller.arrays import Bools, Floats, Ints, runs
+from shotcaller.arrays import Bools, Floats, Ints
 from shotcaller.cache import fingerprint
 from shotcaller.errors import InputError
 from shotcaller.multicam.conversation import (
@@ -30,7 +30,6 @@ from shotcaller.timeline.plan import Plan
 from shotcaller.timeline.plan_file import load_plan
 from shotcaller.verbs.cut import cut
 from shotcaller_inference.backend import Backend
-from shotcaller_training.attention.labels import Shot, shot_labels
 from shotcaller_training.attention.meetings import Meeting
 from shotcaller_training.pilot.labels import VIDEO_SUFFIXES
 from shotcaller_training.teaching.cmx import Event, read_edl
@@ -96,12 +95,9 @@ class MeetingLesson:
     @cached_property
     def meeting(self) -> Meeting:
         cast, every = self.heard.recording.cast, slice(None, None, STEPS_PER_MOMENT)
-        targets = self.targets[every] & (self.cameras[every, None] != UNKNOWN)
-        shots = [
-            Shot(start, end, np.flatnonzero(targets[start]).tolist())
-            for start, end in runs(targets @ 2 ** np.arange(targets.shape[1]))
-        ]
-        labels = shot_labels(shots, targets.shape[1])
+        # Not decayed as in the paper: the director reads scores as chances, and the tails of
+        # several people's labels would add up to a group shot.
+        labels = self.targets[every].astype(np.float32)
         labels[self.cameras[every] == UNKNOWN] = np.nan
         speech = self.heard.conversation.speech[every].astype(np.float32)
         heads, fixtures = self.heard.faces.angles_degrees[every], tuple(fixtures_of(cast))

@@ -72,7 +72,7 @@ def split(lessons: Sequence[L], seen: frozenset[str] = frozenset()) -> Split[L]:
 
 def first(lessons: Sequence[L], share: float) -> list[L]:
     """This share of the labels, from as few videos as hold them."""
-    wanted, kept = share * seconds_of(lessons), []
+    wanted, kept = share * seconds_of(lessons), list[L]()
     for lesson in lessons:
         if wanted < lesson.seconds - 1e-6:
             last = lesson.times[int(wanted / lesson.seconds * len(lesson.times))]

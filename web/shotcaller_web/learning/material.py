@@ -1,6 +1,5 @@
 """What a team has to learn from, and starting the job that does."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from shotcaller_web.footage.probes import media_of
 from shotcaller_web.jobs.creating import create_job
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.jobs.options import TrainOptions
-from shotcaller_web.learning.models import Edl, Kind
+from shotcaller_web.learning.models import Edl
 from shotcaller_web.projects.models import Project
 from shotcaller_web.refusals import RefusalError
 
@@ -43,7 +42,7 @@ class Material:
 def material_of(project: Project, options: TrainOptions) -> Material:
     """Labels are the annotation app's, which builds on this one, so they are reached by name."""
     projects = Project.objects.filter(team=project.team, id__in=options.projects or [project.id])
-    is_pilot = options.kind == Kind.PILOT
+    is_pilot = options.kind == "pilot"
     edits = Edit.objects.filter(project__in=projects).order_by("created_at")
     directed = edits.filter(kind=Edit.Kind.PILOT if is_pilot else Edit.Kind.CUT)
     pinned = [edit for edit in directed if _has_pins(edit.latest_id)] if options.pins else []
@@ -60,7 +59,7 @@ def start_training(project: Project, options: TrainOptions, name: str, user_id: 
     if known.count() < len(set(options.projects)):
         raise InputError("projects: each must be one of the team's")
     if not (footage := material_of(project, options).footage):
-        more = "" if options.kind == Kind.PILOT else ", an editor's EDL"
+        more = "" if options.kind == "pilot" else ", an editor's EDL"
         raise RefusalError(f"There is nothing to learn from: add labels{more} or review pins.")
     given = options.model_dump(mode="json")
     return create_job(project, Job.Kind.TRAIN, footage, options=given, name=name, user_id=user_id)
@@ -99,6 +98,6 @@ def _labelled(prefix: str, options: TrainOptions) -> dict[str, Any]:
 
 
 def _has_pins(version_id: UUID | None) -> bool:
-    plans: Sequence[str] = [*Version.objects.filter(id=version_id).values_list("plan", flat=True)]
+    plans = Version.objects.filter(id__in=[version_id]).values_list("plan", flat=True)
     pins = (pin for plan in plans for pin in outline_of(plan).pins)
     return any(isinstance(pin, Follow | View | Take) for pin in pins)

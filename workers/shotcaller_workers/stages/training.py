@@ -21,7 +21,7 @@ from shotcaller_web.footage.models import Footage
 from shotcaller_web.jobs.models import Task
 from shotcaller_web.jobs.options import TrainOptions
 from shotcaller_web.learning.material import Material, material_of
-from shotcaller_web.learning.models import Kind, TrainedModel
+from shotcaller_web.learning.models import TrainedModel
 from shotcaller_workers.drafts import publish_file, store_draft
 from shotcaller_workers.outcomes import Next, Outcome
 from shotcaller_workers.stages import costs
@@ -76,7 +76,7 @@ def train(work: Work) -> Outcome:
 
     job, options, folder = work.job, work.options(TrainOptions), work.scratch / "model"
     current, settings = work.model_folder(options.kind), (default_backend(), options.steps)
-    if options.kind == Kind.PILOT:
+    if options.kind == "pilot":
         spheres = list(_sphere_lessons(work))
         report = teach(PilotSubject(*settings), spheres, folder, current=current, progress=progress)
     else:

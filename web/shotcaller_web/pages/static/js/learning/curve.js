@@ -14,7 +14,7 @@ export function Curve({ points, current, measure }) {
         <line class="grid" x1=${LEFT} x2=${WIDTH} y1=${y(score)} y2=${y(score)} />
         <text x=${LEFT - 6} y=${y(score) + 4} text-anchor="end">${score}</text>`)}
       <line class="current" x1=${LEFT} x2=${WIDTH} y1=${y(current)} y2=${y(current)} />
-      <text class="current" x=${WIDTH} y=${y(current) + 15} text-anchor="end">Current model</text>
+      <text class="current" x=${WIDTH} y=${y(current) + (current < 0.1 ? -6 : 15)} text-anchor="end">Current model</text>
       <polyline class="learned" points=${points.map(({ seconds, score }) => `${x(seconds)},${y(score)}`).join(" ")} />
       ${points.map(({ seconds, score }) => html`
         <circle cx=${x(seconds)} cy=${y(score)} r="3.5" />

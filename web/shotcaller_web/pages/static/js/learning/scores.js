@@ -54,7 +54,7 @@ function Sheet({ model, rival }) {
         <p class="small faint">${EXPLAINED[model.kind]}</p>
         ${report.house && html`<${Pace} house=${report.house} />`}
         <p class="small muted">
-          Learned from ${total(report.learned_from)} of labels in ${count(report.learned_from.length, "video")}. Current when it was trained: ${titleOf(rival)}.
+          Learned from ${total(report.learned_from)} of labels in ${count(report.learned_from.length, "video")}. “Current” is ${rival ? `version ${rival.number}` : "the shipped model"}.
         </p>
         <a class="small" href="${API}models/${model.id}/download/">Download it for the command line</a>
       </div>
