@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotcaller.arrays import Bytes
+from shotcaller.arrays import Bools, Bytes, Floats
 from shotcaller.multicam import listening
 from shotcaller.multicam.job import CutJob
 from shotcaller.multicam.recording import Recording
@@ -59,8 +59,8 @@ def _level(recording: Recording, feeds: list[Feed]) -> Bytes:
         first = np.round(seconds[covered] * listening.RATE).astype(int)
         loudest = np.maximum(*(heard.level[channel].take(first + k, mode="clip") for k in (0, 1)))
         level[covered] = (listening.POWER**0.25)[loudest]
-    return _bytes(level / max(np.percentile(level[::5], 99.8), 1e-2))
+    return _bytes(level / max(float(np.percentile(level[::5], 99.8)), 1e-2))
 
 
-def _bytes(shares: np.ndarray) -> Bytes:
-    return np.ascontiguousarray(255.0 * np.clip(shares, 0, 1) + 0.5).astype(np.uint8)
+def _bytes(shares: Floats | Bools) -> Bytes:
+    return np.ascontiguousarray(255 * np.asarray(shares, float).clip(0, 1) + 0.5, np.uint8)

@@ -101,7 +101,7 @@ def _spectra(samples: Floats, count: int) -> Floats:
 
 def _stored(power: Floats) -> Bytes:
     decibels = 10 * np.log10(power + 1e-20)
-    return np.clip((decibels - QUIETEST_DB) * STEPS_PER_DB + 0.5, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip((decibels - QUIETEST_DB) * STEPS_PER_DB + 0.5, 0, 255), np.uint8)
 
 
 def _periodicity(power: Floats) -> Floats:

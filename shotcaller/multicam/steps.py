@@ -67,8 +67,8 @@ def sums_around(values: Floats | Bools, before: int, after: int = 0) -> Floats:
     """For each row, the sum of itself, `before` earlier rows and `after` later ones."""
     totals = np.cumsum(np.concatenate([np.zeros_like(values[:1]), values]), axis=0, dtype=float)
     rows = np.arange(len(values))
-    sums: Floats = totals[np.minimum(rows + after + 1, len(values))]
-    return sums - totals[np.maximum(rows - before, 0)]
+    sums = totals[np.minimum(rows + after + 1, len(values))]
+    return np.asarray(sums - totals[np.maximum(rows - before, 0)])
 
 
 def held(mask: Bools) -> Bools:

@@ -19,7 +19,8 @@ def babble(seconds: float, pitch_hz: float, random: np.random.Generator) -> Floa
     remaining = length = round(seconds * SAMPLE_RATE)
     while remaining > 0:
         count = round(random.uniform(0.12, 0.3) * SAMPLE_RATE)
-        pitch = pitch_hz * np.linspace(*random.uniform(0.88, 1.15, 2), count)
+        first, last = random.uniform(0.88, 1.15, 2)
+        pitch = pitch_hz * np.linspace(first, last, count)
         sound = signal.sawtooth(2 * np.pi * np.cumsum(pitch) / SAMPLE_RATE)
         formants = (*VOWEL_FORMANTS_HZ[random.integers(len(VOWEL_FORMANTS_HZ))], 2600)
         vowel = sum(
@@ -29,7 +30,7 @@ def babble(seconds: float, pitch_hz: float, random: np.random.Generator) -> Floa
         hiss = np.diff(random.normal(0, 0.08, random.integers(2, 1200)))
         syllables += [hiss * (random.random() < 0.5), vowel]
         remaining -= len(hiss) + count
-    return (SPEECH_LEVEL * np.concatenate([[], *syllables])[:length]).astype(np.float32)
+    return np.asarray(SPEECH_LEVEL * np.concatenate([[], *syllables])[:length], np.float32)
 
 
 def heard(

@@ -89,7 +89,8 @@ class Pictures:
             coded = self._queue.popleft()
             # Loss on the network damages packets, and the next keyframe mends the picture.
             with suppress(av.FFmpegError):
-                self._drained.extend(coded.decoder.decode(coded.parcel and coded.parcel.packet))
+                packet = coded.parcel.packet if coded.parcel else None
+                self._drained.extend(coded.decoder.decode(packet))
             while self._drained:
                 frame = self._drained.popleft()
                 if coded.parcel is None:
@@ -130,7 +131,7 @@ class Sounds:
             for decoded in self._decoder.decode(parcel.packet):
                 decoded.pts = None
                 for frame in self._resampler.resample(decoded):
-                    samples = frame.to_ndarray().reshape(frame.samples, -1)
+                    samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
                     self._blocks.append((position, piece, samples))
                     position += len(samples)
                     self._end = position, piece

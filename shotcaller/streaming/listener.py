@@ -66,15 +66,14 @@ class Listener:
         self._levels = Levels(*map(_longer, astuple(self._levels[kept]), row))
         self._steps += 1
         if self._calibration is None or self._steps >= self._recalibrate_at:
-            pause = np.clip(
-                self._steps * (RECALIBRATION_GROWTH - 1), *map(steps, RECALIBRATION_SECONDS)
-            )
+            least, most = map(steps, RECALIBRATION_SECONDS)
+            pause = np.clip(self._steps * (RECALIBRATION_GROWTH - 1), least, most)
             self._calibration, self._recalibrate_at = calibrate(self._levels), self._steps + pause
         speaking = speaking_now(self._levels, self._calibration)
         self._speech = _longer(self._speech[kept], speaking)
         lately = self._speech[-steps(SHORTEST_DUCK_SECONDS) :].any(axis=0)
         if lately.any():
-            self.opened = lately
+            self.opened = np.asarray(lately)
         if self._steps % steps(REBALANCE_SECONDS) == 1 and self._speech.sum(0).max() >= steps(1):
             faders = faders_for(self._levels, self._speech)
             self.gains_db = faders.balance_db + faders.master_db

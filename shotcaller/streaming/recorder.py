@@ -80,7 +80,7 @@ class Recorder:
             self.end()
 
     def footage(self, clock: Clock) -> list[tuple[Source, Media]]:
-        found = []
+        found: list[tuple[Source, Media]] = []
         for path, piece in self._files:
             try:
                 media = probe(path)

@@ -113,7 +113,7 @@ def _carried(look: _Look, tracks: list[Track]) -> list[Sighting]:
     sizes = np.array([then.size for _, then in pairs])
     carried = []
     for sighting in look.found.result():
-        direction = look.rotation @ sighting.direction
+        direction: Floats = look.rotation @ sighting.direction
         if pairs:
             common = shared_area(sighting.direction[None], sighting.size[None], directions, sizes)[
                 0

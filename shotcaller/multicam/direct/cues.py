@@ -46,7 +46,7 @@ def cues_of(conversation: Conversation, screens: Bools, taste: Taste, *, online:
     speech = conversation.speech
     floor = floor_holders(speech, online=online, prompt=taste.prompt)
     early = floor if online else sums_around(floor, 0, steps(LEAD_SECONDS)) > 0
-    nobody = ~early.any(axis=1, keepdims=True)
+    nobody = np.asarray(~early.any(axis=1, keepdims=True))
     recent = sums_around(~nobody, steps(LINGER_SECONDS)) > 0
     claim = early + nobody * (LINGER_WEIGHT * held(early) * recent + REMARK_WEIGHT * speech)
     claim /= np.maximum(claim.sum(axis=1, keepdims=True), 1)

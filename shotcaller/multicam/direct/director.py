@@ -32,7 +32,7 @@ def direct(
     recording: Recording, conversation: Conversation, style: Style, pins: Sequence[Pin]
 ) -> list[Shot]:
     taste, cast = taste_of(style), recording.cast
-    screens = shown(cast)[:, len(cast.people) :].any(axis=0)
+    screens = np.asarray(shown(cast)[:, len(cast.people) :].any(axis=0))
     cues = cues_of(conversation, screens, taste, online=style.online)
     points = np.arange(recording.step_count)
     if not (taste.rule or style.online):
@@ -53,13 +53,13 @@ def direct(
 
 def _steps_at(recording: Recording, frames: Ints) -> Ints:
     nearest = np.round(frames * float(STEP_RATE / recording.rate)).astype(int)
-    return np.minimum(nearest, recording.step_count - 1)
+    return np.asarray(np.minimum(nearest, recording.step_count - 1))
 
 
 def _awkwardness(
     recording: Recording, conversation: Conversation, cues: Cues, slots: Slots
 ) -> Floats:
-    talking = conversation.speech.any(axis=1)[_steps_at(recording, slots.edges)]
+    talking = conversation.speech[_steps_at(recording, slots.edges)].any(axis=1)
     natural = np.isin(slots.edges, frames_at(recording, cues.cut_points))
     costs = np.where(natural, 0.0, AWKWARD_CUT_COST + MID_WORD_COST * talking)
     for camera in recording.cast.cameras:
@@ -87,7 +87,7 @@ def _weighed(
         by_slot = np.diff(np.transpose(totals), axis=0) / STEP_RATE
     costs, solve = cut_costs(recording.cast, taste), cameras_so_far if online else best_cameras
     chosen, opening = np.zeros(len(by_slot), int), np.zeros(len(costs))
-    for start, end in spans(slots.allowed.any(axis=1)):
+    for start, end in spans(np.asarray(slots.allowed.any(axis=1))):
         edges, inside = slice(start, end + 1), slice(start, end)
         stretch = Stretch(
             seconds[edges], by_slot[inside], slots.allowed[inside], awkwardness[edges], opening
@@ -112,7 +112,7 @@ def _shots(recording: Recording, slots: Slots, chosen: Ints, explain: Explainer)
         during = slice(int(start * per_frame), math.ceil(end * per_frame))
         reason, confidence = "Pinned", 1.0
         if not slots.pinned[first:last].any():
-            available = slots.allowed[first:last].all(axis=0)
+            available = np.asarray(slots.allowed[first:last].all(axis=0))
             reason = explain.reason(camera, during, available)
             confidence = explain.confidence(camera, during, available)
         while start < end:

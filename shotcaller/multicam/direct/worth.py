@@ -90,6 +90,6 @@ def cut_costs(cast: Cast, taste: Taste) -> Floats:
         turn, subjects = 0.0, [seats[name] for name in one.shows if name in seats]
         if one.position and other.position and subjects:
             views = [complex(*camera.position or ()) - np.mean(subjects) for camera in (one, other)]
-            turn = abs(np.angle(views[0] * views[1].conjugate(), deg=True))
+            turn = float(abs(np.angle(views[0] * views[1].conjugate(), deg=True)))
         costs[row, column] += JUMP_CUT_COST * (turn < SMALLEST_TURN_DEGREES)
     return costs

@@ -96,7 +96,7 @@ def _known_faces(
     """From left to right, with None for someone new. Nothing, if a group's lips tell too little."""
     names, count = list(talk), clues.faces(angle).count
     speech = np.reshape(list(talk.values()), (len(names), len(voice))).T.astype(bool)
-    unexplained = voice & (sums_around(speech.any(axis=1), steps(0.5), steps(0.5)) == 0)
+    unexplained = voice & (sums_around(np.asarray(speech.any(axis=1)), steps(0.5), steps(0.5)) == 0)
     weights = clues.by_lips(angle, speech)
     strangers = (_lips_moving(angle, clues) & unexplained).mean(axis=1) > QUIET_SHARE
     # A listener's lips move a little with any talk, so a weak likeness is not always enough.

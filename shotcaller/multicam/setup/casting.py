@@ -36,7 +36,7 @@ def cast_of(
         raise InputError(f"{sources[0].path}: the files hold more than {MOST_PEOPLE} people")
     seating = _seating(room, names)
     cameras: dict[str, Camera] = {}
-    owners = {}
+    owners: dict[str, str] = {}
     for angle in draft.angles:
         camera = _camera(angle, names, seating)
         camera = camera.model_copy(update={"name": unique(camera.name, cameras)})

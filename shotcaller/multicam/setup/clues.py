@@ -79,7 +79,7 @@ class Clues:
         """A camera hears the person before it a little better than the other cameras do."""
         levels = self.levels([self.own_sound(angle) for angle in angles])
         alone = speech & (speech.sum(axis=1, keepdims=True) == 1)
-        heard = np.ma.masked_all((len(angles), speech.shape[1]))
+        heard = np.ma.masked_array(np.zeros((len(angles), speech.shape[1])), mask=True)
         for camera, voice in np.ndindex(heard.shape):
             if (moments := alone[:, voice] & levels.present[:, camera]).sum() >= steps(1):
                 heard[camera, voice] = levels.decibels[moments, camera].mean()

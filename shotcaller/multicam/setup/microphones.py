@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shotcaller.arrays import Bools
+from shotcaller.arrays import Bools, Floats
 from shotcaller.media.sound import channel_count
 from shotcaller.multicam.setup.clues import NAME_WEIGHT, Clues, name_weights, paired
 from shotcaller.multicam.setup.draft import Draft, Voice
@@ -14,7 +14,7 @@ from shotcaller.multicam.setup.pieces import devices, sound_likeness
 from shotcaller.multicam.speech.bleed import calibrate
 from shotcaller.multicam.speech.voices import speaking
 from shotcaller.multicam.steps import extent
-from shotcaller.timeline.cast import Feed
+from shotcaller.timeline.cast import Evidence, Feed
 from shotcaller.timeline.plan import Source
 
 
@@ -78,7 +78,9 @@ def _give_out(draft: Draft, clues: Clues, voices: list[Voice]) -> None:
     if lacking:
         given = [voice for voice in draft.people.values() if voice]
         speech = speaking(clues.levels([voice.feeds for voice in voices + given]))[:, : len(voices)]
-        weights = {"name": name_weights(lacking, [voice.label for voice in voices])}
+        weights: dict[Evidence, Floats] = {
+            "name": name_weights(lacking, [voice.label for voice in voices])
+        }
         seen = {row: angle for row, name in enumerate(lacking) if (angle := draft.close_up(name))}
         for kind, found in (
             clues.of_close_ups([*seen.values()], voices, speech).items() if seen else ()

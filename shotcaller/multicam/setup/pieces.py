@@ -54,4 +54,4 @@ def _thumbnail(media: Media, seconds: float) -> Floats:
     with FrameReader(media) as reader:
         frame = reader.near(seconds)
     small = [cv2.resize(plane, (16, 9), interpolation=cv2.INTER_AREA) for plane in planes(frame)]
-    return np.array(small, float) / (4 if media.picture.deep else 1)
+    return np.asarray(np.array(small, float) / (4 if media.picture.deep else 1))

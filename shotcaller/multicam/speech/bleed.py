@@ -86,7 +86,7 @@ def own_sound(levels: Levels, calibration: Calibration) -> Bools:
     margins[np.ix_(calibration.distant, calibration.distant)] = -np.inf
     for other in range(decibels.shape[1]):
         own &= decibels > ringing[:, other, None] + bleed[other] + margins[other]
-    return own
+    return np.asarray(own)
 
 
 def _clear_steps(levels: Levels, noise: Floats) -> Floats:
@@ -96,7 +96,7 @@ def _clear_steps(levels: Levels, noise: Floats) -> Floats:
     above = levels.decibels - noise
     loud = above > 2 * ABOVE_NOISE_DB
     if together.mean() > 0.2:
-        loud &= together[:, None]
+        loud &= np.expand_dims(together, 1)
     elif len(above):
         loud &= (levels.present.sum(axis=1) >= np.median(levels.present.sum(axis=1)))[:, None]
     voiced = (loud & (levels.voicing > VOICED)).any(axis=1)

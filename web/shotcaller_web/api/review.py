@@ -40,8 +40,9 @@ class Corrections(View):
             raise InputError(first_problem(error)) from error
         if (made := correct(edit, change, self.access.user_id)) is None:
             return Response(status=204)
-        form, status = (JobSerializer, 202) if isinstance(made, Job) else (VersionSerializer, 201)
-        return Response(form(made, context={"request": request}).data, status)
+        if isinstance(made, Job):
+            return Response(JobSerializer(made, context={"request": request}).data, 202)
+        return Response(VersionSerializer(made, context={"request": request}).data, 201)
 
 
 class OfVersion(View):

@@ -98,6 +98,8 @@ def _labelled(prefix: str, options: TrainOptions) -> dict[str, Any]:
 
 
 def _has_pins(version_id: UUID | None) -> bool:
-    plans = Version.objects.filter(id__in=[version_id]).values_list("plan", flat=True)
+    plans = Version.objects.filter(id__in=[version_id] if version_id else []).values_list(
+        "plan", flat=True
+    )
     pins = (pin for plan in plans for pin in outline_of(plan).pins)
     return any(isinstance(pin, Follow | View | Take) for pin in pins)

@@ -93,4 +93,5 @@ def _opened(secret: str) -> Version:
 
 def _rendered(link: Link) -> Version | None:
     """Never an older version's video, which may show what has been taken out since."""
-    return Version.objects.defer("plan").exclude(video="").filter(id=link.edit.latest_id).first()
+    rendered, latest = Version.objects.defer("plan").exclude(video=""), link.edit.latest_id
+    return rendered.filter(id=latest).first() if latest else None
