@@ -128,7 +128,8 @@ def test_two_people_correct_a_meeting_and_share_it(tabs, owner, colleague, team,
     assert room.settle(version=5) == plan()["shots"][1]["start"] == pytest.approx(105, abs=1)
 
     button(room.tab("Versions"), "Compare with version 1").click()
-    expect(page.get_by_role("list", name="Differences").get_by_role("listitem")).to_have_count(2)
+    differences = page.get_by_role("list", name="Differences").get_by_role("listitem")
+    expect(differences).to_contain_text(["Ben in place of Ana", "Left out"])
     room.press("b")
     room.settle(version=1)
     assert shown_colour(room) == "R"

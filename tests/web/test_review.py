@@ -104,6 +104,14 @@ def test_people_who_correct_at_once_lose_nothing_and_undo_only_their_own(desk):
     assert desk.starts() == [25, 125, 225, 275]
 
 
+def test_a_replan_job_does_not_bury_a_correction_that_was_made_while_it_ran(desk):
+    options = {"pins": ["remove=1-2"], "render": False}
+    job = create_job(desk.edit.project, "replan", base=desk.edit.latest, options=options)
+    desk.correct(pins=["remove=4-5"])
+    assert ended(job).version.number == 3
+    assert desk.starts() == [25, 100]
+
+
 def test_a_change_of_cast_goes_to_a_worker_and_keeps_a_pin_that_overtook_it(desk, monkeypatch):
     job = desk.correct(202, microphones={"Ana": [{"source": "mic_Ben"}]})
     overtaking = [["remove=4-5"]]

@@ -26,7 +26,7 @@ LEAST_LOSS_SECONDS = 0.4
 def doubts_of(recording: Recording, conversation: Conversation, plan: Plan) -> list[Doubt]:
     cast, taste, count = recording.cast, taste_of(plan.style), recording.step_count
     sees, names = shown(cast), [camera.name for camera in cast.cameras]
-    screens = np.asarray(np.asarray(sees[:, len(cast.people) :].any(axis=0)))
+    screens = np.asarray(sees[:, len(cast.people) :].any(axis=0))
     cues = cues_of(conversation, screens, taste, online=plan.style.online)
     worth, per_frame = worth_by_step(cast, cues, taste), float(STEP_RATE / plan.rate)
 

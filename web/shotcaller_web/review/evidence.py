@@ -1,15 +1,20 @@
 """What the director saw and heard, as packed columns that a page can draw at once."""
 
 from base64 import b64encode
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from numpy.typing import NDArray
 from pydantic import Field
 
 from shotcaller.timeline.fields import Record
+from shotcaller.timeline.plan import Style
 from shotcaller.timeline.plan_file import outline_of
 from shotcaller_web.edits.models import Version
 from shotcaller_web.review.observations import NeedsWorkerError, director
+
+if TYPE_CHECKING:
+    from shotcaller.multicam.job import CutJob
+    from shotcaller.piloting.job import PilotJob
 
 Packed = Annotated[str, Field(json_schema_extra={"contentEncoding": "base64"})]
 
@@ -54,17 +59,19 @@ class Evidence(Record):
 
 def evidence_of(version: Version, frame: int | None = None) -> Evidence:
     """With a frame, a 360° edit's boxes in that minute. Without, the main ones throughout."""
+    from shotcaller.piloting.job import PilotJob
+
     plan = outline_of(version.plan)
     if not (plan.job == "pilot" or (plan.job and plan.cast)):
         return Evidence(available=False)
     try:
         with director(version.edit.project, plan) as (job, _):
-            return _seen(job, frame) if plan.job == "pilot" else _heard(job, plan.style)
+            return _seen(job, frame) if isinstance(job, PilotJob) else _heard(job, plan.style)
     except NeedsWorkerError:
         return Evidence(available=False)
 
 
-def _seen(job: Any, frame: int | None) -> Evidence:
+def _seen(job: "PilotJob", frame: int | None) -> Evidence:
     from shotcaller.piloting.evidence import boxes_in, traces_of
 
     count = job.recording.frame_count
@@ -78,7 +85,7 @@ def _seen(job: Any, frame: int | None) -> Evidence:
     return Evidence(frame_count=count, boxes=Boxes(start=start, end=end, **columns))
 
 
-def _heard(job: Any, style: Any) -> Evidence:
+def _heard(job: "CutJob", style: Style) -> Evidence:
     from shotcaller.multicam.evidence import LEVEL_RATE, lanes_of
     from shotcaller.multicam.steps import STEP_RATE
 
