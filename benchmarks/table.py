@@ -17,7 +17,7 @@ from tests.support.programs import ffmpeg
 from tests.support.tables import film_table, score_table, sound_field
 
 DATA = Path(os.environ.get("SHOTCALLER_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
-MEETINGS = ["IS1008b", "ES2003c", "TS3005b", "TS3009a"]
+MEETINGS = ["IS1008b", "ES2003c", "TS3005b", "TS3009a", "ES2007d"]
 START_SECONDS = 600
 
 

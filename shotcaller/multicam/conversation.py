@@ -15,7 +15,12 @@ from shotcaller.multicam.heads import observe
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.seating import Seating
 from shotcaller.multicam.speech.levels import levels_of
-from shotcaller.multicam.speech.lips import lip_activity, picture_activity, speaking_by_lips
+from shotcaller.multicam.speech.lips import (
+    carried_on,
+    lip_activity,
+    picture_activity,
+    speaking_by_lips,
+)
 from shotcaller.multicam.speech.voices import speaking
 from shotcaller.multicam.speech.wordless import without_wordless
 from shotcaller.multicam.steps import STEP_RATE, steps, sums_around
@@ -128,6 +133,8 @@ def _voices(
         if len(cast.people) == 1:
             activity[:] = 1
         speech[:, unheard] = speaking_by_lips(activity, voice, online=online)
+        if spots and not online:
+            speech[:, unheard] = carried_on(speech[:, unheard], lips[:, unheard], voice)
     if not speech.any():
         logger.warning(
             "Neither microphones nor lips tell who speaks, so the edit cannot follow the speaker."
@@ -152,7 +159,7 @@ def _away(faces: Faces, online: bool) -> Bools:
         away: Bools = lost & (seen.cumsum(axis=0) > np.arange(len(seen))[:, None] / 2)
         return away
     lost[:width] = False
-    return np.logical_and(sums_around(lost, 0, width) > 0, seen.mean(axis=0) > 0.5)
+    return np.asarray((sums_around(lost, 0, width) > 0) & (seen.mean(axis=0) > 0.5))
 
 
 def fixtures_of(cast: Cast) -> list[str]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from shotcaller.arrays import Bools, Floats
 from shotcaller.multicam.labelling import steadiest
-from shotcaller.multicam.steps import STEP_RATE, means_around, steps
+from shotcaller.multicam.steps import STEP_RATE, means_around, spans, steps
 
 WINDOW_SECONDS = 0.8
 RESTING_MOUTH = 0.5
@@ -12,13 +12,16 @@ RESTING_MOUTH = 0.5
 UNSEEN_SCORE = 0.3
 """What a hidden mouth scores, so that the voice is its owner's when all the others are still."""
 SWITCH_COST = 1.5
+TALKING_ACTIVITY = 0.7
+LEAST_OWN_SHARE = 0.25
+"""Of the voice heard while lips move. With less, they may be chewing or laughing."""
 
 
 def lip_activity(mouth: Floats, *, online: bool = False) -> Floats:
     """Steps by people: 0 at rest, about 1 in speech, and NaN where the lips are not seen."""
     moving = _smoothed(mouth, online)
     rest = np.array([RESTING_MOUTH if online else _rest(column) for column in moving.T])
-    return np.clip(np.log((moving + 0.1) / (np.minimum(rest, RESTING_MOUTH) + 0.1)), 0, 2)
+    return np.asarray(np.log((moving + 0.1) / (np.minimum(rest, RESTING_MOUTH) + 0.1)).clip(0, 2))
 
 
 def picture_activity(movement: Floats, voice: Bools) -> Floats:
@@ -40,6 +43,17 @@ def speaking_by_lips(activity: Floats, voice: Bools, *, online: bool = False) ->
     speech = np.zeros(activity.shape, bool)
     speech[heard, steadiest(scores, SWITCH_COST, online=online)] = True
     return speech
+
+
+def carried_on(speech: Bools, activity: Floats, voice: Bools) -> Bools:
+    """A speaker whose lips keep moving is still speaking while someone else talks over them."""
+    carried = speech.copy()
+    for person, moving in enumerate(activity.T > TALKING_ACTIVITY):
+        for start, end in spans(moving):
+            own, heard = speech[start:end, person], voice[start:end]
+            if own.sum() >= max(steps(0.5), LEAST_OWN_SHARE * heard.sum()):
+                carried[start:end, person] |= heard
+    return carried
 
 
 def correlation(signal: Floats, speech: Bools) -> float:
