@@ -26,7 +26,7 @@ FAULTS = (
     ("postgres", "stop"),
 )
 AWAY_SECONDS = 1
-STALL_SECONDS = 600
+STALL_SECONDS = 240
 OPTIONS = {"pilot": {"size": "160x90"}, "cut": {"synced": True}}
 
 

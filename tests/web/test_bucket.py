@@ -42,6 +42,7 @@ def test_a_file_goes_in_comes_out_and_is_deleted(api, project, committing, tmp_p
 
 def test_players_and_slow_downloads_cannot_take_every_thread(api, project, monkeypatch):
     monkeypatch.setattr(responses, "LONGEST_PLAYED_RANGE", 100)
+    monkeypatch.setattr(responses, "LONGEST_PROXY_RANGE", 100)
     monkeypatch.setattr(responses._Relay, "places", threading.Semaphore(1))
     url = f"{API}/media/{described_footage(project).id}/proxy"
     resumed = api.get(f"{url}?download=1", headers={"Range": "bytes=24-"})

@@ -16,6 +16,7 @@ from django.conf import settings
 from shotcaller_web.startup import start_django
 
 POLL_SECONDS = 0.1
+UNWOKEN_POLL_SECONDS = 2
 MOST_PEAK_BYTES = 2 * 2**30
 MOST_TASKS = 500
 """After so many, or a peak above the line, a fresh process gives all of the memory back."""
@@ -24,21 +25,23 @@ MOST_TASKS = 500
 class Lane:
     def __init__(self, name: str, queues: list[str]) -> None:
         self.name, self.queues, self._tasks_run = name, queues, 0
+        self._busy = threading.Lock()
 
     def drain(self) -> bool:
         """Run tasks until none is ready. False: a service is away."""
         from shotcaller_workers.processes.chores import surviving
         from shotcaller_workers.runner import run_next
 
-        while ran := surviving(lambda: run_next(self.queues, self.name, _die)):
-            self._tasks_run += 1
-            if self._tasks_run >= MOST_TASKS or _peak_bytes() > MOST_PEAK_BYTES:
-                os._exit(0)
+        with self._busy:
+            while ran := surviving(lambda: run_next(self.queues, self.name, _die)):
+                self._tasks_run += 1
+                if self._tasks_run >= MOST_TASKS or _peak_bytes() > MOST_PEAK_BYTES:
+                    os._exit(0)
         return ran is not None
 
-    def poll(self) -> None:
+    def poll(self, seconds: float) -> None:
         while True:
-            time.sleep(POLL_SECONDS if self.drain() else 1)
+            time.sleep(seconds if self.drain() else 1)
 
 
 def main(name: str, *queues: str) -> None:
@@ -53,9 +56,11 @@ def main(name: str, *queues: str) -> None:
     if settings.REDIS_URL:
         from shotcaller_workers.processes.celery_app import consume
 
+        # After Redis restarts, a Celery consumer can stay up and never hear another message.
+        threading.Thread(target=lane.poll, args=(UNWOKEN_POLL_SECONDS,), daemon=True).start()
         consume(name, lane.queues, lane.drain)
     else:
-        lane.poll()
+        lane.poll(POLL_SECONDS)
 
 
 def _peak_bytes() -> int:
