@@ -11,7 +11,7 @@ from functools import partial
 
 import psutil
 from cut_inputs import made_once
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import TimeoutError, sync_playwright
 from review_inputs import make_studio
 
 from tests.support.browser import Person, Tabs, launch
@@ -56,9 +56,13 @@ def corrections(name, room, correct):
         room.click_timeline((index + 0.5) / (CORRECTIONS + 1))
         room.page.wait_for_timeout(500)
         room.page.evaluate(STOPWATCH)
-        correct(index)
+        try:
+            with room.page.expect_request("**/corrections/", timeout=1500):
+                correct(index)
+        except TimeoutError:
+            continue  # The camera was already on, so the page had nothing to send.
         times.append(room.page.evaluate("window.lap"))
-    print(f"{name}: {summary(times[1:])}; the first took {times[0]:.0f}")
+    print(f"{name}: {summary(times[1:])}, of {len(times) - 1}; the first took {times[0]:.0f}")
 
 
 def pilot(open_room):

@@ -33,9 +33,9 @@ def test_a_range_past_the_end_is_refused(api, url, asked):
     assert (refusal(response)[0], response["Content-Range"]) == (416, "bytes */1024")
 
 
-def test_a_browser_keeps_a_file_but_must_ask_before_it_uses_it(api, url):
+def test_a_file_is_private_and_answers_conditional_requests(api, url):
     head = api.head(url)
-    assert (head["Content-Length"], head["Cache-Control"]) == ("1024", "private, no-cache")
+    assert (head["Content-Length"], head["Cache-Control"]) == ("1024", "private, no-store")
     assert api.get(url, headers={"If-None-Match": head["ETag"]}).status_code == 304
     for etag, status in ((head["ETag"], 206), ('"another"', 200)):
         assert api.get(url, headers={"Range": "bytes=0-1", "If-Range": etag}).status_code == status

@@ -85,3 +85,4 @@ def test_a_player_gets_a_proxy_in_pieces_so_that_it_holds_no_connection(api, foo
     monkeypatch.setattr(responses, "LONGEST_PROXY_RANGE", 100)
     answer = api.get(f"{API}/media/{footage.id}/proxy", HTTP_RANGE="bytes=5-")
     assert answer["Content-Range"] == "bytes 5-104/1024" and body(answer) == BYTES[5:105]
+    assert "no-store" in answer["Cache-Control"]

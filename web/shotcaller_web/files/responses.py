@@ -55,7 +55,10 @@ class _Relay:
 
 
 def proxy_response(request: HttpRequest, key: str) -> HttpResponseBase:
-    return file_response(request, key, longest_played=LONGEST_PROXY_RANGE)
+    response = file_response(request, key, longest_played=LONGEST_PROXY_RANGE)
+    # A browser's cache turns "all that follows" into a closed range, which has to be sent whole.
+    response["Cache-Control"] = "private, no-store"
+    return response
 
 
 def file_response(
