@@ -1,7 +1,5 @@
 """Running a worker's tasks by hand, in the test's own process."""
 
-import time
-
 from shotcaller.timeline.plan import Plan
 from shotcaller_web.edits.versions import create_edit
 from shotcaller_web.files.storage import store
@@ -15,8 +13,7 @@ EDITING = [Task.Queue.QUICK, Task.Queue.OBSERVE, Task.Queue.RENDER]
 
 
 def drain(queues=EDITING):
-    # SQLite's clock counts whole milliseconds, so a task made in this one is not yet due.
-    while time.sleep(0.002) or run_next(queues, "test"):
+    while run_next(queues, "test"):
         pass
 
 

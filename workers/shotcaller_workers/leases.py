@@ -23,7 +23,9 @@ LOST = (
 
 
 def ready(queues: Sequence[str]) -> QuerySet[Task]:
-    return Task.objects.filter(state=Task.State.READY, queue__in=queues, available_at__lte=Now())
+    # SQLite's clock counts whole milliseconds, so a task made in this one would not yet be due.
+    due = Now() + timedelta(milliseconds=2)
+    return Task.objects.filter(state=Task.State.READY, queue__in=queues, available_at__lte=due)
 
 
 def running() -> QuerySet[Task]:

@@ -3,6 +3,11 @@
 export class VideoClock {
   /** The frame whose pixels `video` holds, or null before the first. */
   frame = null;
+  /** Counts the pictures presented. One frame can come twice, with another between unreported. */
+  pictures = 0;
+  /** Playing, the decoder runs ahead of `frame`. It is exact again after the next seek. */
+  isExact = true;
+  #hasPlayed = false;
   #wanted = null;
   #waiting = [];
 
@@ -15,6 +20,8 @@ export class VideoClock {
     const presented = (_, { mediaTime }) => {
       video.requestVideoFrameCallback(presented);
       this.frame = Math.round(mediaTime * rate);
+      this.pictures++;
+      this.isExact = !this.#hasPlayed;
       onFrame(this.frame);
       this.#approach();
     };
@@ -37,7 +44,7 @@ export class VideoClock {
 
   play(speed = 1) {
     this.#arrive();
-    this.video.playbackRate = speed;
+    [this.#hasPlayed, this.isExact, this.video.playbackRate] = [true, false, speed];
     // A pause that comes before the start rejects the promise, and is no fault.
     this.video.play().catch(() => {});
   }
@@ -60,7 +67,7 @@ export class VideoClock {
     const frame = Math.max(Math.min(this.#wanted, Math.ceil(video.duration * rate - 0.51) - 1), 0);
     // The middle of a frame, since its edge may round to the one before.
     const seconds = (frame + 0.5) / rate;
-    if (Math.abs(video.currentTime - seconds) * rate > 0.05) video.currentTime = seconds;
+    if (this.#hasPlayed || Math.abs(video.currentTime - seconds) * rate > 0.05) [this.#hasPlayed, video.currentTime] = [false, seconds];
     else if (this.frame === frame) this.#arrive();
   }
 

@@ -85,8 +85,8 @@ export class Monitor {
     if (!this.#textures.has(clock)) this.#textures.set(clock, { texture: gl.createTexture() });
     const held = this.#textures.get(clock);
     gl.bindTexture(gl.TEXTURE_2D, held.texture);
-    if (held.frame === clock.frame) return;
-    held.frame = clock.frame;
+    if (held.pictures === clock.pictures) return;
+    held.pictures = clock.pictures;
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, clock.video);

@@ -19,7 +19,7 @@ const monitorOf = (panesOf, aspectOf, after) => (canvas) => {
   let drawn;
   return () => {
     const layers = transport.layers(panesOf());
-    const look = JSON.stringify([canvas.clientWidth, canvas.clientHeight, layers.map((layer) => ({ ...layer, clock: layer.clock.frame }))]);
+    const look = JSON.stringify([canvas.clientWidth, canvas.clientHeight, layers.map((layer) => ({ ...layer, clock: [layer.clock.frame, layer.clock.pictures] }))]);
     if (drawn !== (drawn = look)) monitor.draw(layers, aspectOf?.());
     after?.(canvas);
   };

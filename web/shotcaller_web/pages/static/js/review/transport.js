@@ -33,7 +33,8 @@ export class Transport extends Watched {
   /** Whether the panes on air hold exactly the playhead's pictures. */
   get settled() {
     const sources = [this.programme.pictureAt(this.frame), ...this.panes(this.frame).map(({ source }) => source)];
-    return sources.every((id) => !this.decks.has(id) || this.decks.get(id).frame === this.#proxyFrame(id));
+    const holds = (deck, id) => deck.frame === this.#proxyFrame(id) && (deck.isExact || this.speed > 0);
+    return sources.every((id) => !this.decks.has(id) || holds(this.decks.get(id), id));
   }
 
   /** What is on air at the playhead, with the keyframes' values for the frame that is shown. */
