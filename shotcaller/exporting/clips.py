@@ -13,10 +13,7 @@ from fractions import Fraction
 from shotcaller.exporting.levels import Keyframe, Levels
 from shotcaller.exporting.reels import Reel
 from shotcaller.timeline.plan import Source
-from shotcaller.timeline.rates import frame_at
-
-# As in `FrameReader.at`: a time halfway between two frames shows the earlier one.
-NEAREST = 0.499
+from shotcaller.timeline.rates import NEAREST, frame_at
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from shotcaller.errors import InputError
 from shotcaller.media.colour import BT709, LIMITED_RANGE
 from shotcaller.media.containers import opened
 from shotcaller.media.probe import TRUNCATION_TOLERANCE_SECONDS, Media, Picture
+from shotcaller.timeline.rates import NEAREST
 from shotcaller_inference.settings import core_count
 
 Timed = tuple[float, av.VideoFrame]
@@ -70,7 +71,7 @@ class FrameReader:
 
     def at(self, seconds: float) -> av.VideoFrame:
         """The frame that starts nearest to this time, or the one still showing across a gap."""
-        self._wanted = seconds + 0.499 / self._picture.rate
+        self._wanted = seconds + NEAREST / self._picture.rate
         try:
             if self._should_seek():
                 self._seek()

@@ -19,6 +19,7 @@ from shotcaller.rendering.fit import check_fit
 from shotcaller.rendering.panes import Layer, compose
 from shotcaller.timeline.keyframes import crop_path, view_path
 from shotcaller.timeline.plan import Pane, Plan, Projection, Shot
+from shotcaller.timeline.rates import NEAREST
 from shotcaller_inference.settings import core_count
 
 # An idle decoder holds a dozen frames, so beyond this many pixels the least recent one is closed.
@@ -99,7 +100,7 @@ class Programme:
         rate = float(picture.rate)
         for index, frame in enumerate(frames):
             # Even if its rate varies, on the source's steady clock, as its proxy and exports are.
-            own_frame = math.floor(source.seconds_at(frame, self._plan.rate) * rate + 0.499)
+            own_frame = math.floor(source.seconds_at(frame, self._plan.rate) * rate + NEAREST)
             yield Layer(
                 frame=reader.at(own_frame / rate),
                 picture=picture,

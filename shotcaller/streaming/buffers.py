@@ -17,6 +17,7 @@ from shotcaller.media.probe import Picture
 from shotcaller.streaming.clock import Clock
 from shotcaller.streaming.copying import Parcel
 from shotcaller.streaming.recorder import Piece
+from shotcaller.timeline.rates import NEAREST
 
 SOUND_JITTER_SAMPLES = SAMPLE_RATE // 20
 OVERDUE_SECONDS = 0.5
@@ -83,7 +84,7 @@ class Pictures:
                 self._queue.popleft()
 
     def at(self, seconds: float, picture: Picture) -> av.VideoFrame | None:
-        wanted, frame = seconds + 0.499 / picture.rate, None
+        wanted, frame = seconds + NEAREST / picture.rate, None
         self.pass_over(wanted)
         while self._queue and self._due(self._queue[0]) <= wanted:
             coded = self._queue.popleft()

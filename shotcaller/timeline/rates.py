@@ -7,6 +7,8 @@ STANDARD_RATES = sorted(
     + [Fraction(rate * 1000, 1001) for rate in (24, 30, 48, 60, 120, 240)]
 )
 HIGHEST_RATE = STANDARD_RATES[-1]
+NEAREST = 0.499
+"""A time shows the last frame to start within this many frames after it: halfway, the earlier."""
 
 
 def timeline_rate(measured: Fraction, variable: bool = False) -> Fraction:

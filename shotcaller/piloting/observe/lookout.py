@@ -57,7 +57,7 @@ class Lookout:
         fov = float(
             np.clip(2.2 * track.extent + 0.3 * np.hypot(*track.velocity), max(coarsest, 25), 100)
         )
-        return self._detector.close(tick.snapshot, track.direction, min(fov, 100))
+        return self._detector.close(tick.snapshot, track.direction, fov)
 
 
 def _need(track: Track) -> float:
