@@ -1,5 +1,5 @@
 // Taking files: dropped anywhere on the page, folders included, or chosen in the file picker.
-import { html, useEffect, useState } from "../lib/preact.js";
+import { html, useLayoutEffect, useState } from "../lib/preact.js";
 import { Button, Icon } from "../ui/buttons.js";
 import { toast } from "../ui/toasts.js";
 
@@ -32,7 +32,8 @@ async function droppedFiles({ items }) {
 
 export function DropZone({ alone, onFiles }) {
   const [over, setOver] = useState(false);
-  useEffect(() => {
+  // A plain effect runs some frames after the zone is drawn, and a drop in between would open the file.
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const on = (type, handle) => addEventListener(type, (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
