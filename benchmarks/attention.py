@@ -13,11 +13,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from cut_inputs import DATA
+from inputs import DATA
 
 from shotcaller.media.probe import probe
-from shotcaller.multicam.attention.scores import attention_scores
-from shotcaller.multicam.heads.observe import observe_heads
+from shotcaller.multicam.attend.joint.scores import attention_scores
+from shotcaller.multicam.observe.heads.observer import observe_heads
 from shotcaller_inference.backend import default_backend
 from shotcaller_inference.in_process import InProcessBackend
 from shotcaller_inference.settings import models_folder

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from cut_inputs import DATA, made_once
+from inputs import DATA, made_once
 from timing import command, timed
 
 from shotcaller.geometry import lens

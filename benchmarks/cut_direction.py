@@ -17,16 +17,16 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from cut_inputs import DATA, made_once
+from inputs import DATA, made_once
 
 import shotcaller
 from shotcaller.arrays import runs
-from shotcaller.multicam.conversation import Conversation, attention_by_step, conversation_of
+from shotcaller.multicam.attend.conversation import Conversation, attention_by_step, conversation_of
+from shotcaller.multicam.attend.faces import no_faces
+from shotcaller.multicam.attend.speech.levels import levels_of
 from shotcaller.multicam.direct.director import direct
 from shotcaller.multicam.recording import reopen_recording
-from shotcaller.multicam.speech.levels import levels_of
 from shotcaller.multicam.steps import STEP_RATE
-from shotcaller.multicam.watching import no_faces
 from shotcaller.progress import silent
 from shotcaller.timeline.cast import SCREENS
 from shotcaller.timeline.plan import Plan, Shot, Style

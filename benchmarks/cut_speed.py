@@ -13,13 +13,13 @@ import time
 from pathlib import Path
 
 import numpy as np
-from cut_inputs import DATA, made_once
+from inputs import DATA, made_once
 from timing import command, timed
 
 import shotcaller
-from shotcaller.multicam.conversation import attention_by_step
+from shotcaller.multicam.attend.conversation import attention_by_step
+from shotcaller.multicam.attend.faces import no_faces
 from shotcaller.multicam.steps import STEP_RATE
-from shotcaller.multicam.watching import no_faces
 from shotcaller.timeline.pins import Take
 from shotcaller_inference.backend import default_backend
 from shotcaller_inference.settings import models_folder

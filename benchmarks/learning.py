@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from cut_inputs import DATA, made_once
+from inputs import DATA, made_once
 from timing import command
 
 from shotcaller.progress import silent

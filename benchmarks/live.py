@@ -14,11 +14,11 @@ from contextlib import ExitStack
 import numpy as np
 import psutil
 import soxr
-from cut_inputs import DATA, made_once
+from inputs import DATA, made_once
 
 from shotcaller.samples.meeting_sound import SAMPLE_RATE
-from shotcaller.streaming.listener import Listener
-from shotcaller.streaming.vision_mixer import VisionMixer
+from shotcaller.streaming.cut.listener import Listener
+from shotcaller.streaming.cut.vision_mixer import VisionMixer
 from shotcaller.timeline.cast import Camera, Cast, Person
 from shotcaller.timeline.plan import Style
 from shotcaller_inference.backend import default_backend

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from cut_inputs import DATA, made_once
+from inputs import DATA, made_once
 from pilot_clips import RATE, Scene, composite
 from timing import command, timed
 

@@ -10,7 +10,7 @@ import sys
 from functools import partial
 
 import psutil
-from cut_inputs import made_once
+from inputs import made_once
 from playwright.sync_api import TimeoutError, sync_playwright
 from review_inputs import make_studio
 

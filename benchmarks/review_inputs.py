@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from cut_inputs import DATA
+from inputs import DATA
 
 import shotcaller
 from shotcaller.cache import using

@@ -1,4 +1,4 @@
-"""Where the cut's benchmarks find real data and keep the footage that they simulate."""
+"""Where the benchmarks find real data, and keep the footage that they simulate."""
 
 import os
 import sys
@@ -10,7 +10,8 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 DATA = Path(os.environ.get("SHOTCALLER_TEST_DATA", ROOT.parent / "shared" / "data"))
-FOLDER = Path(os.environ.get("SHOTCALLER_BENCHMARK_INPUTS", Path(tempfile.gettempdir()) / "cut"))
+USUAL_FOLDER = Path(tempfile.gettempdir(), "shotcaller-benchmarks")
+FOLDER = Path(os.environ.get("SHOTCALLER_BENCHMARK_INPUTS", USUAL_FOLDER))
 
 
 def made_once(name: str, make: Callable[[Path], object]) -> Path:
