@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotcaller.arrays import Bools, Bytes, Floats
-from shotcaller.multicam import listening
+from shotcaller.multicam.attend.speech.levels import feed_listening
 from shotcaller.multicam.job import CutJob
+from shotcaller.multicam.observe import listening
 from shotcaller.multicam.recording import Recording
-from shotcaller.multicam.speech.levels import feed_listening
 from shotcaller.multicam.steps import STEP_RATE, own_span
 from shotcaller.timeline.cast import SCREENS, Feed
 from shotcaller.timeline.plan import Style

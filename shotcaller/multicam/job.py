@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from PIL.Image import Image
 
-from shotcaller.multicam.conversation import Conversation, conversation_of, model_versions
+from shotcaller.multicam.attend.conversation import Conversation, conversation_of, model_versions
 from shotcaller.multicam.direct.director import direct
 from shotcaller.multicam.direct.doubts import doubts_of
-from shotcaller.multicam.mixing import mix_for
+from shotcaller.multicam.direct.mixing import mix_for
+from shotcaller.multicam.direct.virtual.angles import angles_for
 from shotcaller.multicam.overview import draw_overview
 from shotcaller.multicam.recording import Recording
-from shotcaller.multicam.virtual.angles import angles_for
 from shotcaller.progress import Progress
 from shotcaller.timeline.angles import through
 from shotcaller.timeline.pins import Pin, Remove

@@ -8,10 +8,10 @@ from PIL import Image
 from shotcaller.arrays import Bools, Floats
 from shotcaller.media.colour import Colour, Converter
 from shotcaller.media.frames import FrameReader
-from shotcaller.multicam.conversation import Conversation
+from shotcaller.multicam.attend.conversation import Conversation
+from shotcaller.multicam.direct.virtual.stills import stills_of
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.steps import own_span
-from shotcaller.multicam.virtual.stills import stills_of
 from shotcaller.rendering.panes import Layer, compose
 from shotcaller.rendering.sheet import (
     FAINT,

@@ -11,20 +11,20 @@ from functools import cached_property
 from shotcaller.cache import fingerprint
 from shotcaller.errors import InputError
 from shotcaller.media.probe import Media, Picture
-from shotcaller.multicam.setup.casting import cast_of, preset_of
+from shotcaller.multicam.attend.faces import Watcher, watch_together
+from shotcaller.multicam.casting.cast import cast_of, preset_of
+from shotcaller.multicam.observe.heads.any import is_sphere, observer_of
 from shotcaller.multicam.setup.footage import open_files, watched_files
 from shotcaller.multicam.setup.room import Room
-from shotcaller.multicam.steps import STEP_RATE, extent
-from shotcaller.multicam.sync.sources import synced_sources
-from shotcaller.multicam.virtual.footage import (
+from shotcaller.multicam.setup.spheres import (
     check_table,
     projected,
     spheres_in,
     with_chapters,
     with_spheres,
 )
-from shotcaller.multicam.virtual.observe import is_sphere, observer_of
-from shotcaller.multicam.watching import Watcher, watch_together
+from shotcaller.multicam.steps import STEP_RATE, extent
+from shotcaller.multicam.sync.sources import synced_sources
 from shotcaller.progress import Progress
 from shotcaller.rendering.video import footage_of
 from shotcaller.timeline.cast import Cast

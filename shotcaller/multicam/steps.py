@@ -3,7 +3,7 @@
 import numpy as np
 
 from shotcaller.arrays import Bools, Bytes, Floats, runs
-from shotcaller.multicam import listening
+from shotcaller.multicam.observe import listening
 from shotcaller.timeline.plan import Source
 
 STEP_RATE = 10

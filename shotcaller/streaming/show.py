@@ -18,9 +18,9 @@ from shotcaller.media.encode import SAMPLE_RATE
 from shotcaller.media.probe import Media
 from shotcaller.rendering.panes import Layer, compose
 from shotcaller.streaming.clock import POLL_SECONDS, Clock
-from shotcaller.streaming.inputs import Input
+from shotcaller.streaming.inputs.input import Input
 from shotcaller.streaming.journal import Journal
-from shotcaller.streaming.outlet import Outlet
+from shotcaller.streaming.outputs.outlet import Outlet
 from shotcaller.timeline.plan import Plan, Source
 
 PATIENCE_SECONDS = 0.5

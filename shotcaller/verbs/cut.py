@@ -9,14 +9,14 @@ from shotcaller.errors import InputError, first_problem
 from shotcaller.media.probe import probe
 from shotcaller.multicam.direct.styles import taste_of
 from shotcaller.multicam.job import CutJob
+from shotcaller.multicam.observe.heads.any import heads_of
 from shotcaller.multicam.recording import open_recording
 from shotcaller.multicam.setup.flags import Flags, Marks, Named, Timed, with_flags
 from shotcaller.multicam.setup.footage import watched_files
 from shotcaller.multicam.setup.proposal import Proposal, proposal_of
 from shotcaller.multicam.setup.room import Room, load_room
+from shotcaller.multicam.setup.spheres import projected, spheres_in, with_spheres
 from shotcaller.multicam.sync.sources import study
-from shotcaller.multicam.virtual.footage import projected, spheres_in, with_spheres
-from shotcaller.multicam.virtual.observe import heads_of
 from shotcaller.progress import Progress, silent
 from shotcaller.timeline.pins import Pin, as_pins
 from shotcaller.timeline.plan import Plan, Source, Style

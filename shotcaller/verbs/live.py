@@ -17,17 +17,17 @@ from shotcaller.multicam.setup.flags import Named
 from shotcaller.progress import silent
 from shotcaller.streaming.addresses import Address
 from shotcaller.streaming.clock import Clock
-from shotcaller.streaming.connections import SCHEMES
-from shotcaller.streaming.crew import crew_of
-from shotcaller.streaming.cut import LiveCut
-from shotcaller.streaming.destinations import check_destination
-from shotcaller.streaming.inputs import FileInput, Input
+from shotcaller.streaming.cut.crew import crew_of
+from shotcaller.streaming.cut.director import LiveCut
+from shotcaller.streaming.inputs.connections import SCHEMES
+from shotcaller.streaming.inputs.input import FileInput, Input
+from shotcaller.streaming.inputs.stream import StreamInput
 from shotcaller.streaming.journal import Decision, Journal
-from shotcaller.streaming.outlet import Outlet
-from shotcaller.streaming.pilot import LivePilot
-from shotcaller.streaming.receiver import StreamInput
+from shotcaller.streaming.outputs.destinations import check_destination
+from shotcaller.streaming.outputs.outlet import Outlet
+from shotcaller.streaming.pilot.director import LivePilot
+from shotcaller.streaming.pilot.spotter import Spotter
 from shotcaller.streaming.show import Director, Show, await_inputs
-from shotcaller.streaming.spotter import Spotter
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
 from shotcaller.timeline.plan import Plan, Projection, SphereProjection, Style
 from shotcaller.timeline.plan_file import FILE_NAME

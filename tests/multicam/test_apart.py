@@ -2,7 +2,7 @@ import pytest
 
 from shotcaller.errors import InputError
 from shotcaller.media.probe import probe
-from shotcaller.multicam.apart import apart
+from shotcaller.multicam.observe.apart import apart
 
 
 def test_a_result_or_an_input_error_comes_back_from_the_other_process(shoot, tmp_path):

@@ -8,8 +8,8 @@ import pytest
 import shotcaller
 from shotcaller.errors import InputError
 from shotcaller.streaming.addresses import Address
-from shotcaller.streaming.connections import Arrival, opening_of
-from shotcaller.streaming.copying import Parcel
+from shotcaller.streaming.inputs.connections import Arrival, opening_of
+from shotcaller.streaming.parcels import Parcel
 from tests.support import programs
 from tests.support.meetings import simulate, write_camera, write_sound
 from tests.support.programs import ffmpeg, pictures, samples, streams

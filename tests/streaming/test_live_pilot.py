@@ -16,7 +16,7 @@ from shotcaller.geometry import sphere
 from shotcaller.piloting.observe.objects import Kind, Sighting
 from shotcaller.piloting.observe.ticks import Tick, next_tick_frame
 from shotcaller.piloting.observe.track import Track
-from shotcaller.streaming import spotter
+from shotcaller.streaming.pilot import spotter
 from shotcaller.timeline.keyframes import programme_path
 from shotcaller_inference.backend import ModelInfo, default_backend
 from tests.support.programs import ffmpeg, pictures, samples, streams

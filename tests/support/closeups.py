@@ -7,8 +7,8 @@ import av
 import cv2
 import numpy as np
 
-from shotcaller.multicam.heads.crops import Canvas
-from shotcaller.multicam.heads.follow import HeadFollower
+from shotcaller.multicam.observe.heads.crops import Canvas
+from shotcaller.multicam.observe.heads.follow import HeadFollower
 from shotcaller_inference.backend import default_backend
 
 

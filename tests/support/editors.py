@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from shotcaller.arrays import runs
-from shotcaller.multicam.conversation import Conversation, attention_by_step
+from shotcaller.multicam.attend.conversation import Conversation, attention_by_step
+from shotcaller.multicam.attend.faces import no_faces
 from shotcaller.multicam.recording import Recording
-from shotcaller.multicam.watching import no_faces
 from shotcaller.timeline.cast import Camera, Cast, Person
 from shotcaller.timeline.plan import Source
 from shotcaller.timeline.timecode import Timecode

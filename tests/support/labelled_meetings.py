@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 
-from shotcaller.multicam.seating import Seating
+from shotcaller.multicam.setup.seating import Seating
 
 TURN_SECONDS = 8
 

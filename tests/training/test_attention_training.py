@@ -5,8 +5,8 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from shotcaller.multicam.attention.cues import cold_state, make_cues
-from shotcaller.multicam.attention.scores import model_name
+from shotcaller.multicam.attend.joint.cues import cold_state, make_cues
+from shotcaller.multicam.attend.joint.scores import model_name
 from shotcaller_inference.backend import default_backend
 from shotcaller_training.attention.batches import batches
 from shotcaller_training.attention.evaluate import evaluate_attention

@@ -1,1 +1,1 @@
-"""Choosing the camera for each moment."""
+"""Choosing the camera for each moment, and setting the mix."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotcaller.arrays import Bools, Floats, Ints
-from shotcaller.multicam.conversation import Conversation
+from shotcaller.multicam.attend.conversation import Conversation
+from shotcaller.multicam.attend.speech.floor import floor_holders
 from shotcaller.multicam.direct.styles import Taste
-from shotcaller.multicam.speech.floor import floor_holders
 from shotcaller.multicam.steps import bridged, held, means_around, spans, steps, sums_around
 
 LEAD_SECONDS = 0.2

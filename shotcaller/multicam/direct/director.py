@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from shotcaller.arrays import Floats, Ints, runs
-from shotcaller.multicam.conversation import Conversation
+from shotcaller.multicam.attend.conversation import Conversation
 from shotcaller.multicam.direct.cues import Cues, cues_of
 from shotcaller.multicam.direct.reasons import Explainer
 from shotcaller.multicam.direct.rules import loudest_rule, paper_rule

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shotcaller.arrays import Bools
-from shotcaller.multicam.conversation import Conversation
+from shotcaller.multicam.attend.conversation import Conversation
 from shotcaller.multicam.direct.cues import cues_of
 from shotcaller.multicam.direct.styles import taste_of
 from shotcaller.multicam.direct.worth import shown, worth_by_step

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shotcaller.arrays import Floats
-from shotcaller.multicam.conversation import Conversation
+from shotcaller.multicam.attend.conversation import Conversation
 from shotcaller.multicam.direct.worth import shown
 from shotcaller.timeline.cast import Cast
 

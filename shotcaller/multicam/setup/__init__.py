@@ -1,1 +1,1 @@
-"""Who and what each file holds: as the user says, or as it can be guessed."""
+"""The set-up as the user gives it: options, `room.toml`, and the files that they name."""

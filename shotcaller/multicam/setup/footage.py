@@ -6,7 +6,7 @@ from pathlib import Path
 from shotcaller.errors import InputError
 from shotcaller.media.probe import Media, probe
 from shotcaller.media.sound import channel_count
-from shotcaller.multicam.listening import MOST_CHANNELS
+from shotcaller.multicam.observe.listening import MOST_CHANNELS
 from shotcaller.multicam.setup.names import EVERYONE, folded, role_by_name
 from shotcaller.multicam.setup.room import Room
 

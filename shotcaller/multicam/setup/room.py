@@ -1,6 +1,8 @@
 """The set-up as the user gives it, and `room.toml`."""
 
+import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -17,28 +19,40 @@ from pydantic import (
 from shotcaller.errors import InputError, first_problem
 from shotcaller.multicam.setup.names import EVERYONE, folded
 from shotcaller.timeline.cast import MOST_PEOPLE, SCREENS, Position
-from shotcaller.timeline.fields import Record, Seconds, Yaw
+from shotcaller.timeline.fields import DriftPpm, FilePath, Items, Record, Seconds, Yaw
 from shotcaller.timeline.plan import SphereProjection, Style
-from shotcaller.timeline.text_files import read_text
+from shotcaller.timeline.text_files import located, read_text
 
 MOST_FILES = 200
-LARGEST_ROOM_CHARACTERS = 200_000
+LARGEST_BYTES = 2**20
+DEEPEST_KEY = 32
+"""tomllib takes time and memory by the square of the parts of a dotted key."""
 RESERVED_NAMES = (EVERYONE, *SCREENS)
 T = TypeVar("T")
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")[ \t]*+"""
+_QUOTING = "write paths with / or in 'single quotes'"
 
 
 def _located(path: Path, info: ValidationInfo) -> Path:
-    """A room's paths start from its own folder, and may have been written on Windows."""
-    if "\0" in str(path):
-        raise ValueError("not a file's name")
-    folder: Path = info.context or Path()
-    portable = folder / str(path).replace("\\", "/")
-    return (portable if portable.exists() else folder / path).absolute()
+    found = located(info.context or Path(), path)
+    # In double quotes, TOML takes the \t of `card\take.mov` for a tab.
+    if info.context and re.search("[\b\t\n\f\r]", str(path)) and not found.exists():
+        raise ValueError(f"{str(path)!r} is no file; {_QUOTING}")
+    return found
 
 
-File = Annotated[Path, AfterValidator(_located)]
+def _keys_in_any_case(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    lowered = {str(key).lower(): item for key, item in value.items()}
+    if len(lowered) < len(value):
+        raise ValueError("a key appears twice")
+    return lowered
+
+
+File = Annotated[FilePath, AfterValidator(_located)]
 Several = Annotated[
-    list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+    Items[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 ]
 Label = Annotated[str, Field(min_length=1, max_length=100)]
 Mark = tuple[Yaw, float, float, float]
@@ -47,7 +61,8 @@ Mark = tuple[Yaw, float, float, float]
 
 def _distinct(people: Iterable[str]) -> list[str]:
     names = [folded(name) for name in people]
-    if clash := [n for n in names if n in RESERVED_NAMES or names.count(n) > 1 or not n]:
+    uses = Counter([*names, *RESERVED_NAMES, ""])
+    if clash := [name for name in names if uses[name] > 1]:
         raise ValueError(f"{clash[0]!r} cannot name a person: it is empty, taken or reserved")
     return names
 
@@ -55,19 +70,14 @@ def _distinct(people: Iterable[str]) -> list[str]:
 class _Table(Record):
     @model_validator(mode="before")
     @classmethod
-    def _keys_in_any_case(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        lowered = {str(key).lower(): item for key, item in value.items()}
-        if len(lowered) < len(value):
-            raise ValueError("a key appears twice")
-        return lowered
+    def _in_any_case(cls, value: Any) -> Any:
+        return _keys_in_any_case(value)
 
 
 class Timing(_Table):
     offset: Seconds | None = None
     """The recording second at which the file starts. Absent: found by sound or timecode."""
-    drift_ppm: Annotated[float, Field(ge=-10_000, le=10_000)] = 0.0
+    drift_ppm: DriftPpm = 0.0
     trim: Annotated[float, Field(ge=-60, le=60)] = 0.0
     """Seconds added to the offset, however that was found."""
 
@@ -123,7 +133,7 @@ class RoomTable(_Table):
 
 class Room(_Table):
     people: dict[Label, RoomPerson] = {}
-    cameras: list[RoomCamera] = []
+    cameras: Items[RoomCamera] = []
     table: RoomTable = RoomTable()
     mixed: Several[File] = []
     """One track in which everyone is heard."""
@@ -135,7 +145,7 @@ class Room(_Table):
     preset: Label | None = None
     slides: Position | None = None
     whiteboard: Position | None = None
-    style: Style = Style()
+    style: Annotated[Style, BeforeValidator(_keys_in_any_case)] = Style()
 
     @model_validator(mode="after")
     def _names_are_clear(self) -> Self:
@@ -171,13 +181,18 @@ class Room(_Table):
 
 
 def load_room(path: Path) -> Room:
-    text = read_text(path)
-    if len(text) > LARGEST_ROOM_CHARACTERS:
-        raise InputError(f"{path}: longer than the limit of {LARGEST_ROOM_CHARACTERS} characters")
+    text = read_text(path, LARGEST_BYTES)
+    too_deep = InputError(f"{path}: nested more deeply than any room")
+    if re.search(f"(?:{_KEY_PART}){{{DEEPEST_KEY}}}", text):
+        raise too_deep
     try:
-        return Room.model_validate(tomllib.loads(text), context=path.parent)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = "; write paths with / or in 'single quotes'" if "\\" in text else ""
+        document = tomllib.loads(text)
+    except RecursionError as error:
+        raise too_deep from error
+    except ValueError as error:
+        hint = f"; {_QUOTING}" if "\\" in text else ""
         raise InputError(f"{path}: not valid TOML: {error}{hint}") from error
+    try:
+        return Room.model_validate(document, context=path.parent)
     except ValidationError as error:
         raise InputError(f"{path}: {first_problem(error)}") from error

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from shotcaller.arrays import Bytes, Floats
-from shotcaller.multicam.listening import RATE
+from shotcaller.multicam.observe.listening import RATE
 from shotcaller.multicam.sync.matching import Match, match
 from shotcaller.multicam.sync.onsets import Line, along, onsets
 from shotcaller.progress import Progress

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from shotcaller.arrays import Bytes
 from shotcaller.media.probe import Media
-from shotcaller.multicam.listening import RATE
+from shotcaller.multicam.observe.listening import RATE
 from shotcaller.multicam.setup.room import Timing
 from shotcaller.multicam.sync.by_sound import place_by_sound
 from shotcaller.multicam.sync.onsets import Line

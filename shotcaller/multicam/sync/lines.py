@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from shotcaller.arrays import Floats, Ints
-from shotcaller.multicam.listening import RATE
+from shotcaller.multicam.observe.listening import RATE
 from shotcaller.multicam.sync.onsets import Line, stretch
 
 WINDOW = 3 * RATE

@@ -7,7 +7,7 @@ from scipy import fft
 from scipy.ndimage import uniform_filter1d
 
 from shotcaller.arrays import Bytes, Floats
-from shotcaller.multicam.listening import POWER
+from shotcaller.multicam.observe.listening import POWER
 
 LARGEST_RISE_DB = 10.0
 # Any two voices rise in all bands at once. What tells them apart is how the bands differ.

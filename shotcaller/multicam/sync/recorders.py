@@ -7,7 +7,7 @@ import numpy as np
 
 from shotcaller.arrays import Bytes
 from shotcaller.media.probe import Media
-from shotcaller.multicam.listening import RATE
+from shotcaller.multicam.observe.listening import RATE
 from shotcaller.multicam.sync.matching import match
 from shotcaller.multicam.sync.onsets import onsets
 

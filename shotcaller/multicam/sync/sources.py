@@ -10,8 +10,8 @@ from shotcaller.arrays import Bytes
 from shotcaller.cache import fingerprint
 from shotcaller.errors import InputError
 from shotcaller.media.probe import Media
-from shotcaller.multicam.listening import listen
-from shotcaller.multicam.packets import scan_packets
+from shotcaller.multicam.observe.listening import listen
+from shotcaller.multicam.observe.packets import scan_packets
 from shotcaller.multicam.setup.names import file_label, unique
 from shotcaller.multicam.setup.room import Room
 from shotcaller.multicam.sync.clock import Piece, place

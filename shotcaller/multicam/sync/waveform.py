@@ -15,7 +15,7 @@ from scipy import fft
 from shotcaller.arrays import Bytes, Floats
 from shotcaller.media.probe import Media
 from shotcaller.media.sound import channel_count, read_sound
-from shotcaller.multicam.listening import RATE
+from shotcaller.multicam.observe.listening import RATE
 from shotcaller.multicam.sync.matching import Match, significant
 from shotcaller.multicam.sync.onsets import Line, along, onsets
 from shotcaller.overlap import mapped

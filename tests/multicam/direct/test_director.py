@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shotcaller.errors import InputError
-from shotcaller.multicam.conversation import Conversation
+from shotcaller.multicam.attend.conversation import Conversation
 from shotcaller.multicam.direct.director import direct
 from shotcaller.multicam.direct.styles import STYLES
 from shotcaller.multicam.recording import Recording

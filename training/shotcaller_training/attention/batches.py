@@ -8,7 +8,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from shotcaller.multicam.attention.cues import Cues, cold_state, lead_moments, make_cues
+from shotcaller.multicam.attend.joint.cues import Cues, cold_state, lead_moments, make_cues
 from shotcaller_training.attention.labels import UNLABELLED
 from shotcaller_training.attention.meetings import Meeting
 from shotcaller_training.attention.simulate import Simulator

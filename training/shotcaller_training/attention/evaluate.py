@@ -8,11 +8,11 @@ import numpy as np
 
 from shotcaller.arrays import Bools, Ints
 from shotcaller.errors import InputError
-from shotcaller.multicam.attention.focal_points import focal_point_matrix, focal_point_scores
-from shotcaller.multicam.attention.habits import infer_habits
-from shotcaller.multicam.attention.scores import attention_scores, model_name
-from shotcaller.multicam.heads.orientation import orientation_confidence, point_visibility
-from shotcaller.multicam.seating import FIXTURES
+from shotcaller.multicam.attend.joint.focal_points import focal_point_matrix, focal_point_scores
+from shotcaller.multicam.attend.joint.habits import infer_habits
+from shotcaller.multicam.attend.joint.scores import attention_scores, model_name
+from shotcaller.multicam.observe.heads.orientation import orientation_confidence, point_visibility
+from shotcaller.multicam.setup.seating import FIXTURES
 from shotcaller.progress import Progress, reported, silent
 from shotcaller_inference.backend import Backend, default_backend
 from shotcaller_inference.in_process import InProcessBackend

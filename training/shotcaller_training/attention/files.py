@@ -1,7 +1,6 @@
 """The files of a labelled meeting, each read into moments. Names match in any letter case."""
 
 import math
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,19 +9,15 @@ import numpy as np
 
 from shotcaller.arrays import Floats, Ints
 from shotcaller.errors import InputError
-from shotcaller.multicam.heads.tracks import RATE_HZ
-from shotcaller.multicam.seating import FIXTURES
+from shotcaller.multicam.observe.heads.tracks import RATE_HZ
+from shotcaller.multicam.setup.names import folded
+from shotcaller.multicam.setup.seating import FIXTURES
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
 from shotcaller.timeline.plan_file import load_plan
 from shotcaller.timeline.tables import Table, read_table
 from shotcaller_training.attention.labels import ELSEWHERE, TABLE, UNLABELLED
 
 NOT_SEEN = ("", "nan", "na", "n/a", "#n/a")
-
-
-def folded(name: str) -> str:
-    """macOS saves an accent apart from its letter."""
-    return unicodedata.normalize("NFC", name.casefold())
 
 
 def listed(folder: Path, *suffixes: str) -> dict[str, Path]:

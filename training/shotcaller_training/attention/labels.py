@@ -7,8 +7,8 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt
 
 from shotcaller.arrays import Floats, Ints
-from shotcaller.multicam.heads.tracks import RATE_HZ
-from shotcaller.multicam.seating import FIXTURES
+from shotcaller.multicam.observe.heads.tracks import RATE_HZ
+from shotcaller.multicam.setup.seating import FIXTURES
 
 TABLE, ELSEWHERE, UNLABELLED = -1, -2, -3
 DECAY_SECONDS = 0.6

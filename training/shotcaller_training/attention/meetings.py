@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shotcaller.arrays import Floats, Ints
 from shotcaller.errors import InputError
-from shotcaller.multicam.seating import FIXTURES, PRESETS, Seating
+from shotcaller.multicam.setup.seating import FIXTURES, PRESETS, Seating
 from shotcaller.timeline.tables import read_table
 from shotcaller_training.attention import files
 from shotcaller_training.attention.labels import Shot, joint_attention, shot_labels

@@ -8,7 +8,7 @@ share their weights, as do all targets, so neither the number of people nor thei
 import torch
 from torch import Tensor, nn
 
-from shotcaller.multicam.attention.cues import (
+from shotcaller.multicam.attend.joint.cues import (
     MOMENTS_PER_STEP,
     PAIR_CUES,
     PAIR_UNITS,
@@ -16,7 +16,7 @@ from shotcaller.multicam.attention.cues import (
     TARGET_LAYERS,
     TARGET_UNITS,
 )
-from shotcaller.multicam.seating import FIXTURES
+from shotcaller.multicam.setup.seating import FIXTURES
 
 IMPOSSIBLE = -30.0
 """A logit."""

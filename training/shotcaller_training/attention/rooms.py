@@ -8,8 +8,8 @@ from numpy.random import Generator
 from scipy.signal import lfilter
 
 from shotcaller.arrays import Floats, Ints
-from shotcaller.multicam.heads.tracks import RATE_HZ
-from shotcaller.multicam.seating import Position, Seating, wrapped_degrees
+from shotcaller.multicam.observe.heads.tracks import RATE_HZ
+from shotcaller.multicam.setup.seating import Position, Seating, wrapped_degrees
 from shotcaller_training.attention.labels import ELSEWHERE, TABLE
 from shotcaller_training.attention.meetings import Meeting
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from shotcaller.arrays import Bools, Floats, Ints
-from shotcaller.multicam.heads.tracks import RATE_HZ
-from shotcaller.multicam.seating import FIXTURES
+from shotcaller.multicam.observe.heads.tracks import RATE_HZ
+from shotcaller.multicam.setup.seating import FIXTURES
 from shotcaller_training.attention import rooms
 from shotcaller_training.attention.labels import (
     ELSEWHERE,

@@ -9,9 +9,9 @@ import torch
 from safetensors import torch as safetensors
 from torch import Tensor, nn
 
-from shotcaller.multicam.attention.cues import cold_state, make_cues
-from shotcaller.multicam.attention.scores import model_name
-from shotcaller.multicam.seating import FIXTURES
+from shotcaller.multicam.attend.joint.cues import cold_state, make_cues
+from shotcaller.multicam.attend.joint.scores import model_name
+from shotcaller.multicam.setup.seating import FIXTURES
 from shotcaller.outputs import staging
 from shotcaller.progress import Progress, reported, silent
 from shotcaller_training.attention.batches import batches

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from shotcaller.multicam.conversation import Conversation, attention_by_step
+from shotcaller.multicam.attend.conversation import Conversation, attention_by_step
 from shotcaller.multicam.direct.styles import STYLES
 from shotcaller.progress import Progress, reported
 from shotcaller.timeline.plan import Style

@@ -11,17 +11,17 @@ import numpy as np
 from shotcaller.arrays import Bools, Floats, Ints
 from shotcaller.cache import fingerprint
 from shotcaller.errors import InputError
-from shotcaller.multicam.conversation import (
+from shotcaller.multicam.attend.conversation import (
     STEPS_PER_MOMENT,
     Conversation,
     conversation_of,
     fixtures_of,
     seating_of,
 )
+from shotcaller.multicam.attend.faces import Faces, Watcher
 from shotcaller.multicam.direct.worth import shown
 from shotcaller.multicam.recording import Recording, reopen_recording
 from shotcaller.multicam.steps import STEP_RATE, steps
-from shotcaller.multicam.watching import Faces, Watcher
 from shotcaller.progress import Progress
 from shotcaller.timeline.angles import camera_of
 from shotcaller.timeline.cast import SCREENS

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from shotcaller.arrays import Ints, runs
-from shotcaller.multicam.conversation import Conversation
+from shotcaller.multicam.attend.conversation import Conversation
 from shotcaller.multicam.direct.director import direct
 from shotcaller.multicam.direct.styles import Taste
 from shotcaller.multicam.steps import STEP_RATE, steps

@@ -9,9 +9,9 @@ from pydantic import Field, model_validator
 
 from shotcaller.errors import InputError
 from shotcaller.multicam.direct.styles import STYLES, taste_of
-from shotcaller.multicam.seating import PRESETS
 from shotcaller.multicam.setup.proposal import Part, Proposal
 from shotcaller.multicam.setup.room import MOST_FILES, Mark, Room, RoomTable, Timing
+from shotcaller.multicam.setup.seating import PRESETS
 from shotcaller.timeline.fields import Fov, Name, Record, Share
 from shotcaller.timeline.pins import Pin, as_pins
 from shotcaller.timeline.plan import Level, ShotSeconds, SphereProjection, Style

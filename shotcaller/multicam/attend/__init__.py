@@ -1,0 +1,1 @@
+"""From observations to the conversation, on the recording's clock."""

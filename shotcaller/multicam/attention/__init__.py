@@ -1,1 +1,0 @@
-"""Who or what the room attends to, from speech and from the way heads turn."""

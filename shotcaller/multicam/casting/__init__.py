@@ -1,0 +1,1 @@
+"""Who is who: guessing the part of each file that the set-up leaves open."""
