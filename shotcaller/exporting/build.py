@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from shotcaller.errors import InputError
 from shotcaller.exporting.clips import Placement
 from shotcaller.exporting.lanes import angles_of, sounds_of
 from shotcaller.exporting.model import Cut, Span, Timeline
@@ -19,6 +20,7 @@ from shotcaller.timeline.timecode import Timecode, can_drop_frames
 
 VIDEO_NAME = "video.mp4"
 FIRST_LABEL = (1, 0, 0, 0)
+MOST_CLIPS = 1_000_000
 
 
 def refers_to_render(plan: Plan) -> bool:
@@ -39,6 +41,7 @@ def build_timeline(
         plan, footage = _as_rendered(plan, footage, render_path)
     else:
         check_fit(plan, footage)
+    _check_size(plan, footage)
     start = Timecode.of(FIRST_LABEL, plan.rate, _drops_frames(plan, footage))
     reels = reels_of((footage[source.id] for source in plan.sources), start, media_root)
     placements = {
@@ -62,6 +65,16 @@ def build_timeline(
         sound_spans=shot_spans if is_render else _end_to_end(plan.ranges),
         is_render=is_render,
     )
+
+
+def _check_size(plan: Plan, footage: Mapping[str, Media]) -> None:
+    """Every camera is cut at every shot, and every track at every gap and every slip."""
+    tracks = [plan.source(track.source) for track in mix_of(plan, footage).tracks]
+    cameras = {source.camera or source.id for source in plan.sources if footage[source.id].video}
+    slips = sum(footage[s.id].duration * abs(s.speed - 1) for s in (*plan.sources, *tracks))
+    count = len(cameras) * len(plan.shots) + len(tracks) * len(plan.ranges) + slips * plan.rate
+    if count > MOST_CLIPS:
+        raise InputError(f"the timeline would have more than the limit of {MOST_CLIPS:,} clips")
 
 
 def _end_to_end(ranges: Iterable[tuple[int, int]]) -> list[Span]:

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from shotcaller.exporting.levels import Keyframe, Levels
 from shotcaller.exporting.reels import Reel
@@ -61,8 +62,7 @@ class Placement:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Clip:
+class Clip(NamedTuple):
     """An unbroken stretch of one file. All four numbers are frames at the timeline's rate."""
 
     placement: Placement
@@ -86,12 +86,6 @@ class Clip:
     def levels(self) -> list[Keyframe]:
         levels = self.placement.levels
         return levels.between(self.start, self.end) if levels else [(0, 0.0)]
-
-    def part(self, start: int, end: int, shift: int) -> "Clip":
-        """What lies between two frames of the recording, moved by `shift` into the programme."""
-        start, end = max(start, self.start), min(end, self.end)
-        source_in = self.source_in + start - self.start
-        return Clip(self.placement, start, end - start, source_in, start + shift)
 
     def source_in_at(self, rate: Fraction) -> int:
         """The in point on a finer or a foreign grid: the file's own frames, or its samples."""

@@ -1,7 +1,7 @@
 """CMX 3600. The file carries no rate, so every timecode in it counts at the timeline's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from shotcaller.exporting.clips import Clip
 from shotcaller.exporting.model import Timeline
@@ -11,8 +11,7 @@ MOST_EVENTS = 999
 TITLE_LENGTH = 70
 
 
-@dataclass(frozen=True)
-class _Event:
+class _Event(NamedTuple):
     channels: str
     clip: Clip
     remarks: list[str]
@@ -31,11 +30,13 @@ def edl_parts(timeline: Timeline) -> list[str]:
 
 
 def _pictures(timeline: Timeline) -> Iterator[_Event]:
+    foreign = {reel for reel in timeline.reels if reel.rate != timeline.rate}
     for cut, clip in timeline.shown():
-        remarks = [f"COMMENT: {cut.reason}"] if cut.reason.strip() else []
-        if (rate := clip.reel.rate) != timeline.rate:
+        remarks = [f"* COMMENT: {cut.reason}"] if cut.reason.strip() else []
+        if clip.reel in foreign:
+            rate = clip.reel.rate
             first = clip.reel.timecode + max(clip.placement.file_frame(clip.start, rate), 0)
-            remarks.append(f"SOURCE IN AT {float(rate):.5g} FPS: {first}")
+            remarks.append(f"* SOURCE IN AT {float(rate):.5g} FPS: {first}")
         yield _Event("V", clip, remarks)
 
 
@@ -46,7 +47,7 @@ def _sounds(timeline: Timeline) -> Iterator[_Event]:
         for channels in [lane.channels] if is_first_pair else [(c,) for c in lane.channels]:
             name = "AA" if is_first_pair else "A" if track == 1 else f"A{track}"
             # An event names the track that it fills, but has no column for the channel it takes.
-            remark = "SOURCE CHANNELS: " + " ".join(str(channel + 1) for channel in channels)
+            remark = "* SOURCE CHANNELS: " + " ".join(str(channel + 1) for channel in channels)
             yield from (_Event(name, clip, [remark]) for clip in timeline.heard(lane))
             track += len(channels)
 
@@ -54,20 +55,25 @@ def _sounds(timeline: Timeline) -> Iterator[_Event]:
 def _lines(timeline: Timeline, events: list[_Event]) -> Iterator[str]:
     """The first FCM is the record side's. Later ones say how the sources after them count."""
     starts = {reel: reel.timecode.relabelled(timeline.rate) for reel in timeline.reels}
-    drop_frame = timeline.start.drop_frame
+    names = {
+        reel: f"* FROM CLIP NAME: {reel.file_name}\n* FROM CLIP: {one_line(str(reel.location))}"
+        for reel in timeline.reels
+    }
+    record, drop_frame = timeline.start, timeline.start.drop_frame
     yield _mode(drop_frame)
-    for number, event in enumerate(events, 1):
-        clip, reel = event.clip, event.clip.reel
-        source, record = starts[reel] + clip.source_in, timeline.start + clip.record
+    for number, (channels, clip, remarks) in enumerate(events, 1):
+        source = starts[reel := clip.reel]
         yield ""
         if source.drop_frame != drop_frame:
             drop_frame = source.drop_frame
             yield _mode(drop_frame)
-        times = f"{source} {source + clip.length} {record} {record + clip.length}"
-        yield f"{number:03}  {reel.name:8} {event.channels:4}  C        {times}"
-        yield f"* FROM CLIP NAME: {reel.file_name}"
-        yield f"* FROM CLIP: {one_line(str(reel.location))}"
-        yield from (f"* {remark}" for remark in event.remarks)
+        yield (
+            f"{number:03}  {reel.name:8} {channels:4}  C        "
+            f"{source.label(clip.source_in)} {source.label(clip.source_in + clip.length)} "
+            f"{record.label(clip.record)} {record.label(clip.record + clip.length)}"
+        )
+        yield names[reel]
+        yield from remarks
 
 
 def _mode(drop_frame: bool) -> str:

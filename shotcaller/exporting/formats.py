@@ -9,12 +9,16 @@ from shotcaller.exporting.build import VIDEO_NAME, build_timeline
 from shotcaller.exporting.edl import edl_parts
 from shotcaller.exporting.fcp7 import fcp7_xml
 from shotcaller.exporting.fcpxml import fcpxml
-from shotcaller.exporting.mlt import kdenlive_project, shotcut_project, why_no_mlt
+from shotcaller.exporting.kdenlive import kdenlive_project
+from shotcaller.exporting.mlt import why_no_mlt
 from shotcaller.exporting.model import Timeline
 from shotcaller.exporting.otio import otio_json
+from shotcaller.exporting.shotcut import shotcut_project
 from shotcaller.media.probe import Media
 from shotcaller.timeline.path_csv import path_csv
 from shotcaller.timeline.plan import Plan
+from shotcaller.timeline.rates import is_editable
+from shotcaller.timeline.tables import MOST_ROWS
 
 _WRITERS: dict[str, Callable[[Timeline], list[str]]] = {
     ".edl": edl_parts,
@@ -47,14 +51,13 @@ def exported(
     """
     files, timeline = {}, None
     for name in names:
-        if (suffix := format_of(name)) == PATH_SUFFIX:
-            if not any(shot.view for shot in plan.shots):
-                raise InputError(f"{name}: the plan has no 360° views, and so no camera path")
+        suffix = format_of(name)
+        if reason := _why_not(suffix, plan):
+            raise InputError(f"{name}: {reason}")
+        if suffix == PATH_SUFFIX:
             files[name] = path_csv(plan)
             continue
         if suffix in _PROJECTS:
-            if reason := why_no_mlt(plan):
-                raise InputError(f"{name}: {reason}")
             files[name] = _PROJECTS[suffix](plan, footage, media_root)
             continue
         timeline = timeline or build_timeline(
@@ -63,6 +66,19 @@ def exported(
         for number, text in enumerate(_WRITERS[suffix](timeline), 1):
             files[name if number == 1 else _part_name(name, f"{number:02}")] = text
     return files
+
+
+def _why_not(suffix: str, plan: Plan) -> str | None:
+    if suffix in (".edl", ".xml") and not is_editable(plan.rate):
+        return f"its timecode cannot count {plan.rate} frames a second; use .fcpxml or .otio"
+    if suffix in TIMELINE_SUFFIXES:
+        return None
+    if plan.frame_count >= MOST_ROWS:
+        return f"a camera path holds fewer than {MOST_ROWS:,} frames"
+    if suffix in _PROJECTS:
+        return why_no_mlt(plan)
+    has_views = any(shot.view for shot in plan.shots)
+    return None if has_views else "the plan has no 360° views, and so no camera path"
 
 
 def is_part_of(name: str, first: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from shotcaller.exporting.clips import Placement
-from shotcaller.exporting.levels import Levels
+from shotcaller.exporting.levels import LOUDEST_DB, Levels
 from shotcaller.exporting.model import Lane
 from shotcaller.exporting.text import one_line
 from shotcaller.media.probe import Media
@@ -58,9 +58,12 @@ def sounds_of(placements: Mapping[str, Placement], mix: Mix) -> list[Lane]:
     """A lane for each track of the mix. One camera's pieces share it, unless they sound at once."""
     lanes: list[Lane] = []
     latest: dict[tuple[str, tuple[int, ...]], Lane] = {}
+    # Where an editor's faders would not reach, all come down alike, and the balance stays.
+    loudest = max((track.gain_db + max(track.idle_db, 0) for track in mix.tracks), default=0)
+    gain_db = min(mix.gain_db, LOUDEST_DB - loudest)
     for track in mix.tracks:
         placement = placements[track.source]
-        placement = replace(placement, levels=Levels(track, mix.gain_db, placement.rate))
+        placement = replace(placement, levels=Levels(track, gain_db, placement.rate))
         channels, frames = _channels(track, placement.reel.media), placement.frames
         if not frames:
             continue

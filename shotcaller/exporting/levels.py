@@ -7,6 +7,8 @@ from shotcaller.rendering.mix import DUCK_FADE_SECONDS
 from shotcaller.timeline.plan import Track
 from shotcaller.timeline.rates import frame_at
 
+LOUDEST_DB = 12.0
+"""The highest gain that the XML formats can hold."""
 Keyframe = tuple[int, float]
 """A frame and the gain there, in decibels."""
 

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from shotcaller.exporting.clips import Clip
 from shotcaller.exporting.reels import Reel
@@ -31,11 +32,20 @@ class Lane:
     channels: tuple[int, ...] = ()
     """For sound, counted from 0 through all of a file's streams."""
 
+    @cached_property
+    def _edges(self) -> tuple[list[int], list[int]]:
+        return [clip.start for clip in self.clips], [clip.end for clip in self.clips]
+
     def during(self, span: Span) -> list[Clip]:
-        first = bisect_right(self.clips, span.start, key=lambda clip: clip.end)
-        last = bisect_left(self.clips, span.end, key=lambda clip: clip.start)
-        shift = span.record - span.start
-        return [clip.part(span.start, span.end, shift) for clip in self.clips[first:last]]
+        """What lies in a span of the recording, at its place in the programme."""
+        starts, ends = self._edges
+        parts = []
+        for index in range(bisect_right(ends, span.start), bisect_left(starts, span.end)):
+            placement, first, _, source_in, _ = self.clips[index]
+            start = max(span.start, first)
+            length, record = min(span.end, ends[index]) - start, span.record + start - span.start
+            parts.append(Clip(placement, start, length, source_in + start - first, record))
+        return parts
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,20 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, count
 from pathlib import Path, PurePath
 
 from shotcaller.exporting.locations import locations
 from shotcaller.exporting.text import one_line
 from shotcaller.media.probe import Media
+from shotcaller.media.sound import channel_count
 from shotcaller.timeline.timecode import Timecode
 
 NAME_LENGTH = 8
-RESERVED_NAMES = ("AX", "AUX", "BL", "BLK", "BLACK", "BARS")
-"""An EDL reader takes these for generated pictures."""
+GENERATED_REELS = ("BL", "BLK", "BLACK", "BARS")
+RESERVED_NAMES = ("AX", "AUX", *GENERATED_REELS)
+"""To the reader of an EDL, these stand for no file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +30,7 @@ class Reel:
     timecode: Timecode
     """Of the first frame, at the picture's own rate; for sound alone, at the timeline's."""
 
-    @property
+    @cached_property
     def file_name(self) -> str:
         return one_line(self.location.name)
 
@@ -37,7 +40,7 @@ class Reel:
 
     @property
     def channel_count(self) -> int:
-        return sum(sound.channels for sound in self.media.sounds)
+        return channel_count(self.media)
 
     def frame_count(self, rate: Fraction) -> int:
         """How many whole frames of a timeline at this rate the file can fill."""

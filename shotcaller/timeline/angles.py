@@ -1,12 +1,8 @@
 """The cameras of a multi-camera edit, as pictures."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from typing import TypeVar
 
-from shotcaller.timeline.plan import CropKey, Pane, Plan, Shot, ViewKey
-
-Key = TypeVar("Key", ViewKey, CropKey)
+from shotcaller.timeline.plan import Pane, Plan, Shot
 
 
 def camera_of(plan: Plan, shot: Shot) -> str | None:
@@ -23,15 +19,5 @@ def panes_of(plan: Plan, camera: str) -> list[Pane]:
 
 def through(shot: Shot, angle: Sequence[Pane]) -> Shot:
     """The shot as a camera's panes show it, with only the keyframes that it needs."""
-    panes = [
-        pane.model_copy(update={"view": _during(pane.view, shot), "crop": _during(pane.crop, shot)})
-        for pane in angle
-        if pane.source == shot.source
-    ]
+    panes = [pane.during(shot.start, shot.end) for pane in angle if pane.source == shot.source]
     return shot.model_copy(update={**dict(panes[0]), "panes": panes[1:]}) if panes else shot
-
-
-def _during(keys: list[Key], shot: Shot) -> list[Key]:
-    first = bisect_right(keys, shot.start, key=lambda key: key.frame) - 1
-    last = bisect_left(keys, shot.end - 1, key=lambda key: key.frame)
-    return keys[max(first, 0) : last + 1]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from shotcaller.timeline.fields import Name, Pitch, Record, Yaw
+from shotcaller.timeline.fields import Channel, Items, Name, Pitch, Record, Yaw
 
 MOST_PEOPLE = 10
 MOST_CAMERAS = 12
@@ -25,13 +25,13 @@ class Feed(Record):
     """One microphone's sound within a source."""
 
     source: Name
-    channel: Annotated[int, Field(ge=0)] | None = None
+    channel: Channel | None = None
     """Counted from 0 through all the file's sound streams. Absent: the first stream as a whole."""
 
 
 class Person(Record):
     name: Name
-    microphone: list[Feed] = []
+    microphone: Items[Feed] = []
     """Its pieces. Empty: the person is told from the others by lip movement."""
     evidence: Evidence = "given"
     seat: Position | None = None
@@ -49,7 +49,7 @@ class Spot(Record):
 class Camera(Record):
     name: Name
     """The `camera` of its sources, unless it is virtual."""
-    shows: list[Name]
+    shows: Items[Name]
     """People from left to right, and `slides` or `whiteboard`."""
     wide: bool = False
     """It shows the room, with the people in no particular order."""
@@ -70,9 +70,9 @@ class Camera(Record):
 
 
 class Cast(Record):
-    people: Annotated[list[Person], Field(min_length=1, max_length=MOST_PEOPLE)]
-    cameras: Annotated[list[Camera], Field(min_length=1, max_length=MOST_ANGLES)]
-    mixed: list[Feed] = []
+    people: Annotated[Items[Person], Field(min_length=1, max_length=MOST_PEOPLE)]
+    cameras: Annotated[Items[Camera], Field(min_length=1, max_length=MOST_ANGLES)]
+    mixed: Items[Feed] = []
     """Sound in which everyone is heard, best first. It serves those who have no microphone."""
     slides: Position | None = None
     whiteboard: Position | None = None

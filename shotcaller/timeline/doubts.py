@@ -1,8 +1,20 @@
-"""What every director's doubtful moments have in common."""
+"""The moments of an edit that a reviewer should look at."""
 
 from collections.abc import Iterable
 
-from shotcaller.timeline.plan import MOST_DOUBTS, Doubt
+from shotcaller.timeline.fields import Reason, Share
+from shotcaller.timeline.pins import Pin, Span
+
+MOST_DOUBTS = 500
+
+
+class Doubt(Span):
+    """A moment that a reviewer should look at."""
+
+    confidence: Share
+    reason: Reason
+    fix: Pin | None = None
+    """The pin that would show the best alternative."""
 
 
 def sureness(lost_seconds: float) -> float:

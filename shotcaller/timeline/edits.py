@@ -1,6 +1,8 @@
 """Changes to a list of shots that every director makes in the same way."""
 
-from collections.abc import Iterable, Sequence
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 
 from shotcaller.errors import InputError
 from shotcaller.timeline.pins import Pin, Remove
@@ -9,25 +11,28 @@ from shotcaller.timeline.plan import Shot
 
 def without_removed(shots: Sequence[Shot], pins: Iterable[Pin]) -> list[Shot]:
     """The shots, less the ranges that pins remove."""
-    kept = list(shots)
-    for pin in pins:
-        if isinstance(pin, Remove):
-            kept = [
-                shot if (start, end) == (shot.start, shot.end) else _trimmed(shot, start, end)
-                for shot in kept
-                for start, end in (
-                    (shot.start, min(shot.end, pin.start)),
-                    (max(shot.start, pin.end), shot.end),
-                )
-                if start < end
-            ]
+    starts, ends = zip(*_spared(pins), strict=True)
+    kept = [
+        _trimmed(shot, max(shot.start, starts[index]), min(shot.end, ends[index]))
+        for shot in shots
+        for index in range(bisect_right(ends, shot.start), bisect_left(starts, shot.end))
+    ]
     if not kept:
         raise InputError("the pins remove the whole recording")
     return kept
 
 
+def _spared(pins: Iterable[Pin]) -> Iterator[tuple[int, float]]:
+    done = 0
+    for start, end in sorted((pin.start, pin.end) for pin in pins if isinstance(pin, Remove)):
+        if done < start:
+            yield done, start
+        done = max(done, end)
+    yield done, math.inf
+
+
 def _trimmed(shot: Shot, start: int, end: int) -> Shot:
-    # The nearest keyframe on each side stays, since the frames inside lie on the way to it.
-    first = max(sum(key.frame <= start for key in shot.view) - 1, 0)
-    last = sum(key.frame < end - 1 for key in shot.view) + 1
-    return shot.model_copy(update={"start": start, "end": end, "view": shot.view[first:last]})
+    if (start, end) == (shot.start, shot.end):
+        return shot
+    panes = [pane.during(start, end) for pane in shot.panes]
+    return shot.during(start, end).model_copy(update={"start": start, "end": end, "panes": panes})

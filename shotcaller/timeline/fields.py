@@ -1,8 +1,10 @@
 """The value types that a plan is made of, with their limits."""
 
+import os
 import re
 from fractions import Fraction
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -17,7 +19,10 @@ from pydantic import (
 from shotcaller.timeline.rates import HIGHEST_RATE
 
 LONGEST_RECORDING_SECONDS = 24 * 3600
+LAST_FRAME = LONGEST_RECORDING_SECONDS * int(HIGHEST_RATE)
 LARGEST_OUTPUT_SIDE = 8192
+LONGEST_PATH, LONGEST_FILE_NAME = 4000, 255
+T = TypeVar("T")
 
 
 class Record(BaseModel):
@@ -43,14 +48,30 @@ def _even(value: int) -> int:
     return value
 
 
+def _nameable(path: Path) -> Path:
+    text = str(path)
+    if "\0" in text:
+        raise ValueError("not a file's name")
+    names = re.split(rb"[/\\]", os.fsencode(text))
+    if sum(map(len, names)) + len(names) > LONGEST_PATH or max(map(len, names)) > LONGEST_FILE_NAME:
+        raise ValueError("too long for a file's name")
+    return path
+
+
+Items = Annotated[list[T], Field(fail_fast=True)]
+"""Only the first fault is looked for: a million of them would take gigabytes to describe."""
+FilePath = Annotated[Path, AfterValidator(_nameable)]
 Rate = Annotated[
     Fraction,
     PlainValidator(_rate),
     PlainSerializer(lambda rate: f"{rate.numerator}/{rate.denominator}"),
     WithJsonSchema({"type": "string", "examples": ["30000/1001"]}),
 ]
-Frame = Annotated[int, Field(ge=0, le=LONGEST_RECORDING_SECONDS * int(HIGHEST_RATE))]
+Frame = Annotated[int, Field(ge=0, le=LAST_FRAME)]
 Seconds = Annotated[float, Field(ge=-LONGEST_RECORDING_SECONDS, le=LONGEST_RECORDING_SECONDS)]
+DriftPpm = Annotated[float, Field(ge=-10_000, le=10_000)]
+Channel = Annotated[int, Field(ge=0, lt=1024)]
+Reason = Annotated[str, Field(max_length=1000)]
 Name = Annotated[str, Field(min_length=1, max_length=255)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Yaw = Annotated[float, Field(ge=-1e6, le=1e6)]

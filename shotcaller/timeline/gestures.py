@@ -1,8 +1,10 @@
 """Adding and removing pins. A gesture is an editor's act that comes down to pins."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
@@ -13,6 +15,7 @@ from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS, Frame
 from shotcaller.timeline.pins import (
     FORMS,
     MOMENT,
+    MOST_PINS,
     RANGE,
     SECONDS,
     Cut,
@@ -26,7 +29,7 @@ from shotcaller.timeline.pins import (
     parse_form,
     parse_pin,
 )
-from shotcaller.timeline.plan import Plan
+from shotcaller.timeline.plan import Plan, Shot
 from shotcaller.timeline.rates import frame_at
 
 
@@ -65,27 +68,25 @@ def as_gestures(given: Iterable[Gesture | str], rate: Fraction) -> list[Gesture]
     return [parse_form(g, rate, _FORMS, _GESTURES) if isinstance(g, str) else g for g in given]
 
 
-def pinned(plan: Plan, pins: list[Pin], gesture: Gesture) -> list[Pin]:
-    """`pins` after a gesture on the shots of `plan`. New pins go last, where they win."""
-    added: Iterable[Pin]
-    if isinstance(gesture, Trim):
-        end = int(LONGEST_RECORDING_SECONDS * plan.rate)
-        edge, removed = (
-            (0, (0, gesture.frame)) if gesture.kind == "in" else (end, (gesture.frame, end))
-        )
-        pins = [p for p in pins if not (isinstance(p, Remove) and edge in (p.start, p.end))]
-        added = [Remove(start=removed[0], end=removed[1])] if removed[0] < removed[1] else []
-    elif isinstance(gesture, Lock):
-        if not plan.cast:
-            raise InputError("a 360° edit has no cameras to lock; use follow or view")
-        added = _takes(plan, gesture.start, gesture.end)
-    elif isinstance(gesture, Move):
-        pins, added = _moved(plan, pins, gesture)
-    else:
-        added = [gesture]
-    for pin in added:
-        pins = [*(old for old in pins if not _replaces(pin, old, plan.rate)), pin]
-    return pins
+def pinned(plan: Plan, pins: list[Pin], *gestures: Gesture) -> list[Pin]:
+    """`pins` after gestures on the shots of `plan`. New pins go last, where they win."""
+    pins, end = list(pins), int(LONGEST_RECORDING_SECONDS * plan.rate)
+    trims = {gesture.kind: gesture for gesture in gestures if isinstance(gesture, Trim)}
+    for gesture in gestures:
+        if isinstance(gesture, Trim):
+            if gesture is trims[gesture.kind]:
+                pins = _trimmed(pins, gesture, end)
+        elif isinstance(gesture, Lock):
+            if not plan.cast:
+                raise InputError("a 360° edit has no cameras to lock; use follow or view")
+            pins += _takes(plan, gesture.start, gesture.end)
+        elif isinstance(gesture, Move):
+            pins = _moved(plan, pins, gesture)
+        else:
+            pins.append(gesture)
+        if len(pins) > 2 * MOST_PINS:
+            pins = _unreplaced(pins)
+    return _unreplaced(pins)
 
 
 def unpinned(pins: list[Pin], unwanted: Pin | Span | str, rate: Fraction) -> list[Pin]:
@@ -99,7 +100,8 @@ def unpinned(pins: list[Pin], unwanted: Pin | Span | str, rate: Fraction) -> lis
         return left
     if type(unwanted) is Span:
         return [part for pin in pins for part in _outside(pin, unwanted.start, unwanted.end)]
-    return [pin for pin in pins if pin != unwanted]
+    fields = vars(unwanted)  # Ten times as quick to compare as the models.
+    return [pin for pin in pins if vars(pin) != fields]
 
 
 def _without_typed(pins: list[Pin], text: str, rate: Fraction) -> list[Pin]:
@@ -133,40 +135,67 @@ def _outside(pin: Pin, start: int, end: int) -> list[Pin]:
     return [pin.model_copy(update={"start": a, "end": b}) for a, b in sides if a < b]
 
 
-def _replaces(new: Pin, old: Pin, rate: Fraction) -> bool:
-    if isinstance(new, Take) and isinstance(old, Take):
-        return new.start <= old.start and old.end <= new.end
-    if isinstance(new, Moment) and isinstance(old, Moment) and new.frame == old.frame:
-        return new.kind == old.kind or {new.kind, old.kind} == {"cut", "join"}
-    return new == old
+def _unreplaced(pins: list[Pin]) -> list[Pin]:
+    """Less those that a later one repeats, covers or contradicts."""
+    kept, seen = list[Pin](), set[object]()
+    # Of the later takes, those that no other covers. Both lists rise.
+    starts, ends = list[int](), list[int]()
+    for pin in reversed(pins):
+        if isinstance(pin, Take):
+            if (before := bisect_right(starts, pin.start)) and pin.end <= ends[before - 1]:
+                continue
+            covered = slice(bisect_left(starts, pin.start), bisect_right(ends, pin.end))
+            starts[covered], ends[covered] = [pin.start], [pin.end]
+        else:
+            kind = "cut" if isinstance(pin, Join) else pin.kind
+            if (key := (kind, pin.frame) if isinstance(pin, Moment) else pin) in seen:
+                continue
+            seen.add(key)
+        kept.append(pin)
+    if len(kept) > MOST_PINS:
+        raise InputError(f"an edit holds at most {MOST_PINS:,} pins")
+    return kept[::-1]
+
+
+def _trimmed(pins: list[Pin], trim: Trim, last: int) -> list[Pin]:
+    edge, start, end = (0, 0, trim.frame) if trim.kind == "in" else (last, trim.frame, last)
+    others = [pin for pin in pins if not (isinstance(pin, Remove) and edge in (pin.start, pin.end))]
+    return [*others, Remove(start=start, end=end)] if start < end else others
+
+
+def _shots_during(plan: Plan, start: float, end: float) -> list[Shot]:
+    first = bisect_right(plan.shots, start, key=lambda shot: shot.end)
+    return plan.shots[first : bisect_left(plan.shots, end, key=lambda shot: shot.start)]
 
 
 def _takes(plan: Plan, start: int, end: int) -> Iterator[Take]:
-    for shot in plan.shots:
-        if start < shot.end and shot.start < end and (camera := camera_of(plan, shot)):
+    for shot in _shots_during(plan, start, end):
+        if camera := camera_of(plan, shot):
             yield Take(start=max(start, shot.start), end=min(end, shot.end), camera=camera)
 
 
-def _moved(plan: Plan, pins: list[Pin], move: Move) -> tuple[list[Pin], list[Pin]]:
-    """The pins that stay, and those to add."""
-    pairs = [(a, b) for a, b in zip(plan.shots, plan.shots[1:], strict=False) if a.end == b.start]
-    near = [pair for pair in pairs if abs(pair[0].end - move.frame) <= TYPED_SECONDS * plan.rate]
-    if not near:
+def _moved(plan: Plan, pins: list[Pin], move: Move) -> list[Pin]:
+    reach = int(TYPED_SECONDS * plan.rate) + 1
+    shots = _shots_during(plan, move.frame - reach, move.frame + reach)
+    if not (near := [(a, b) for a, b in pairwise(shots) if a.end == b.start]):
         raise InputError(f"there is no cut at {float(move.frame / plan.rate):.2f} s to move")
     before, after = min(near, key=lambda pair: abs(pair[0].end - move.frame))
     if not before.start < move.to < after.end:
         first, last = (float(frame / plan.rate) for frame in (before.start, after.end))
         raise InputError(f"that cut can move only between {first:.2f} and {last:.2f} s")
     if (left := camera_of(plan, before)) and (right := camera_of(plan, after)):
-        return pins, [
+        return [
+            *pins,
             Take(start=before.start, end=move.to, camera=left),
             Take(start=move.to, end=after.end, camera=right),
         ]
-    own = [pin for pin in pins if isinstance(pin, Cut | Follow) and pin.frame == after.start]
+    if not after.view:
+        raise InputError("that cut cannot move: the shot after it has no camera and no view")
     # Unless the later shot's subject is followed from the new cut, that cut changes nothing.
-    key = after.view[0]
-    for later in after.view:
-        key = later if later.frame <= move.to else key
-    added: list[Pin] = [Join(frame=after.start), Cut(frame=move.to)]
-    added.append(Follow(frame=move.to, yaw=key.yaw, pitch=key.pitch))
-    return [pin for pin in pins if pin not in own], added
+    key = after.during(move.to, move.to + 1).view[0]
+    return [
+        *(pin for pin in pins if pin.kind != "follow" or pin.frame != after.start),
+        Join(frame=after.start),
+        Cut(frame=move.to),
+        Follow(frame=move.to, yaw=key.yaw, pitch=key.pitch),
+    ]

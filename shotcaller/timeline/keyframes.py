@@ -9,34 +9,42 @@ import numpy as np
 
 from shotcaller.arrays import Floats, Ints
 from shotcaller.geometry import sphere
+from shotcaller.timeline.fields import LAST_FRAME
 from shotcaller.timeline.plan import CropKey, Plan, ViewKey
 
 DECIMALS = 3
+_APART = LAST_FRAME + 1
 
 
 def view_path(keys: Sequence[ViewKey], start: int, end: int) -> Floats:
     """Yaw and roll take the short way round. The first and last keyframes hold."""
-    values = _unwrapped(np.array([(key.yaw, key.pitch, key.roll, key.fov) for key in keys]))
-    path = _between([key.frame for key in keys], values, np.arange(start, end))
-    path[:, ::2] = sphere.wrap(path[:, ::2])
-    return path
+    return _views(keys, np.array([key.frame for key in keys]), np.arange(start, end))
 
 
 def crop_path(keys: Sequence[CropKey], start: int, end: int) -> Floats:
     values = np.array([(key.x, key.y, key.width) for key in keys])
-    return _between([key.frame for key in keys], values, np.arange(start, end))
+    return _between(np.array([key.frame for key in keys]), values, np.arange(start, end))
 
 
 def programme_path(plan: Plan) -> Floats:
     """The main view in each frame of the programme; NaN where that is a flat picture."""
-    return np.concatenate(
-        [
-            view_path(shot.view, shot.start, shot.end)
-            if shot.view
-            else np.full((shot.end - shot.start, 4), np.nan)
-            for shot in plan.shots
+    shots = plan.shots
+    lengths = np.array([shot.end - shot.start for shot in shots])
+    path = np.full((lengths.sum(), 4), np.nan)
+    if viewed := [shot for shot in shots if shot.view]:
+        # All shots at once, each on a stretch of its own of one long axis.
+        axis = [(n * _APART + key.frame) for n, shot in enumerate(viewed) for key in shot.view]
+        frames = [
+            np.arange(n * _APART + shot.start, n * _APART + shot.end)
+            for n, shot in enumerate(viewed)
         ]
-    )
+        sizes = np.array([len(shot.view) for shot in viewed])
+        known, lasts, counts = np.array(axis), sizes.cumsum() - 1, list(map(len, frames))
+        held = (known[edge].repeat(counts) for edge in (lasts - sizes + 1, lasts))
+        keys = [key for shot in viewed for key in shot.view]
+        rows = np.repeat([bool(shot.view) for shot in shots], lengths)
+        path[rows] = _views(keys, known, np.concatenate(frames).clip(*held))
+    return path
 
 
 def recording_path(plan: Plan, frame_count: int) -> Floats:
@@ -70,10 +78,13 @@ def view_keys(
     ]
 
 
-def _unwrapped(values: Floats) -> Floats:
+def _views(keys: Sequence[ViewKey], known: Ints, frames: Ints) -> Floats:
+    values = np.array([(key.yaw, key.pitch, key.roll, key.fov) for key in keys])
     values[:, ::2] = np.unwrap(values[:, ::2], period=360, axis=0)
-    return values
+    path = _between(known, values, frames)
+    path[:, ::2] = sphere.wrap(path[:, ::2])
+    return path
 
 
-def _between(known: Sequence[int], values: Floats, frames: Ints) -> Floats:
+def _between(known: Ints, values: Floats, frames: Ints) -> Floats:
     return np.stack([np.interp(frames, known, column) for column in values.T], -1)

@@ -10,15 +10,18 @@ from shotcaller.timeline.plan import Plan, ViewKey
 from shotcaller.timeline.tables import read_table
 
 DEFAULT_FOV = 75.0
+ROW = "%d,%.6f,%.3f,%.3f,%.3f,%.3f\n"
+BATCH_ROWS = 10_000
 
 
 def path_csv(plan: Plan) -> str:
-    rate = float(plan.rate)
-    rows = (
-        f"{frame},{frame / rate:.6f},{yaw:.3f},{pitch:.3f},{roll:.3f},{fov:.3f}\n"
-        for frame, (yaw, pitch, roll, fov) in enumerate(programme_path(plan).tolist())
-    )
-    return "frame,time,yaw,pitch,roll,fov\n" + "".join(rows).replace("nan", "")
+    path, parts = programme_path(plan), ["frame,time,yaw,pitch,roll,fov\n"]
+    for first in range(0, len(path), BATCH_ROWS):
+        views = path[first : first + BATCH_ROWS]
+        frames = first + np.arange(len(views))
+        values = np.c_[frames, frames / float(plan.rate), views].ravel().tolist()
+        parts.append((ROW * len(views) % tuple(values)).replace("nan", ""))
+    return "".join(parts)
 
 
 def read_path(path: Path) -> tuple[list[ViewKey], int]:

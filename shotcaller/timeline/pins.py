@@ -11,6 +11,8 @@ from shotcaller.errors import InputError, first_problem
 from shotcaller.timeline.fields import Fov, Frame, Name, Pitch, Record, Yaw
 from shotcaller.timeline.rates import frame_at
 
+MOST_PINS = 10_000
+
 
 class Span(Record):
     start: Frame

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from shotcaller.errors import InputError, first_problem
 from shotcaller.timeline.plan import Plan
-from shotcaller.timeline.text_files import read_text
+from shotcaller.timeline.text_files import located, read_text
 
 FILE_NAME = "plan.json"
 _LISTS = {"sources", "shots", "pins", "doubts"}
@@ -22,8 +22,7 @@ def load_plan(path: Path) -> Plan:
         if any(problem["loc"] == ("version",) for problem in error.errors()):
             raise InputError(f"{path}: this release reads plans of version 1 only") from error
         raise InputError(f"{path}: not a valid plan: {first_problem(error)}") from error
-    folder = path.absolute().parent
-    sources = [source.model_copy(update={"path": folder / source.path}) for source in plan.sources]
+    sources = [s.model_copy(update={"path": located(path.parent, s.path)}) for s in plan.sources]
     return plan.model_copy(update={"sources": sources})
 
 

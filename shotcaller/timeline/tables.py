@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -16,6 +16,15 @@ from shotcaller.errors import InputError
 from shotcaller.timeline.text_files import read_text
 
 MOST_TITLE_ROWS = 20
+MOST_ROWS = 5_200_000
+"""A row for each frame of 24 hours at 60 a second."""
+MOST_CELLS = 32_000_000
+MOST_COLUMNS = 256
+DELIMITERS = ",;\t|"
+_GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]$)")
+"""A spreadsheet's `#N/A` or `#REF!` is a value gone wrong."""
+Rows = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -23,9 +32,16 @@ class Table:
     path: Path
     lines: list[int]
     columns: dict[str, list[str]]
+    thousands_mark: str = ","
+    """The one that is not its decimal mark, as far as the table shows."""
 
     def numbers(self, name: str, low: float = -1e9, high: float = 1e9) -> Floats:
-        values = np.array([_number(cell) for cell in self.columns[name]])
+        """With a decimal point or a decimal comma."""
+        cells = self.columns[name]
+        values = np.array([_number(cell) for cell in cells])
+        for row in np.flatnonzero((low / 1000 <= values) & (values <= high / 1000)).tolist():
+            if self.thousands_mark in cells[row] and _GROUPED.fullmatch(cells[row]):
+                raise self.fault(row, name, "is ambiguous; write it with no mark for thousands")
         if len(faults := np.flatnonzero(~((values >= low) & (values <= high)))):
             within = "" if np.isnan(values[faults[0]]) else f" from {low:g} to {high:g}"
             raise self.fault(faults[0], name, f"is not a number{within}")
@@ -34,7 +50,7 @@ class Table:
     def frames(self) -> Ints:
         """The `frame` column: whole numbers, each at most once."""
         for row, cell in enumerate(self.columns["frame"]):
-            if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
+            if _GROUPED.fullmatch(cell):
                 raise self.fault(row, "frame", "is ambiguous; write frames as plain digits")
         values = self.numbers("frame", 0, 1e8)
         if len(faults := np.flatnonzero(values % 1)):
@@ -52,42 +68,62 @@ class Table:
 def read_table(path: Path, required: Sequence[str]) -> Table:
     """The rows under the first line that names the required columns, in any order or case."""
     text = read_text(path)
-    try:
-        for delimiter in ",;\t|":
-            rows = _rows(text, delimiter)
-            for _, cells in islice(rows, MOST_TITLE_ROWS):
-                header = [cell.lower() for cell in cells]
-                if set(required) <= set(header):
-                    return _table(path, header, list(rows))
-    except csv.Error as error:
-        raise InputError(f"{path}: not a CSV file ({error})") from error
+    line_count = text.count("\n")
+    if line_count > MOST_ROWS:
+        raise InputError(f"{path}: more than the limit of {MOST_ROWS:,} rows")
+    _check_cells(path, sum(map(text.count, DELIMITERS)))
+    stream = io.StringIO(text)
+    for delimiter in DELIMITERS:
+        stream.seek(0)
+        for line, cells in islice(_rows(path, stream, delimiter, 0), MOST_TITLE_ROWS):
+            header = [cell.lower() for cell in cells]
+            if set(required) <= set(header):
+                _check_cells(path, line_count * len(header))
+                return _table(path, header, _rows(path, stream, delimiter, line), delimiter)
     raise InputError(f"{path}: no header row with the columns {', '.join(required)}")
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    for row in reader:
-        cells = [cell.strip() for cell in row]
-        if any(cells) and not cells[0].startswith("#"):
-            yield reader.line_num, cells
+def _check_cells(path: Path, count: int) -> None:
+    if count > MOST_CELLS:
+        raise InputError(f"{path}: more than the limit of {MOST_CELLS:,} cells")
 
 
-def _table(path: Path, header: list[str], rows: list[tuple[int, list[str]]]) -> Table:
-    if not rows:
-        raise InputError(f"{path}: there are no rows under the header")
-    if len(header) > 256:
-        raise InputError(f"{path}: more than the limit of 256 columns")
+def _rows(path: Path, stream: Iterable[str], delimiter: str, header_line: int) -> Rows:
+    """Under the header, a quote that is never closed is a fault: it would swallow the rest."""
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=header_line > 0)
+    line = header_line
+    try:
+        for row in reader:
+            line, cells = header_line + reader.line_num, [cell.strip() for cell in row]
+            if any(cells) and not _COMMENT.match(cells[0]):
+                yield line, cells
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line + 1}: not CSV; check its quotes ({error})") from error
+
+
+def _table(path: Path, header: list[str], rows: Rows, delimiter: str) -> Table:
+    while not header[-1]:
+        header.pop()
+    if len(header) > MOST_COLUMNS:
+        raise InputError(f"{path}: more than the limit of {MOST_COLUMNS} columns")
     if twice := [name for name in header if name and header.count(name) > 1]:
         raise InputError(f"{path}: the column {twice[0]!r} appears twice")
+    lines, flat, width = list[int](), list[str](), len(header)
     for line, cells in rows:
-        if any(cells[len(header) :]):
+        if any(cells[width:]):
             raise InputError(f"{path}, line {line}: more cells than the header has columns")
-    columns = {
-        name: [cells[index] if index < len(cells) else "" for _, cells in rows]
-        for index, name in enumerate(header)
-        if name
-    }
-    return Table(path, [line for line, _ in rows], columns)
+        lines.append(line)
+        flat += cells[:width] + [""] * (width - len(cells))
+    if not lines:
+        raise InputError(f"{path}: there are no rows under the header")
+    columns = {name: flat[index::width] for index, name in enumerate(header) if name}
+    commas = not _has_decimals(flat, ".") and (delimiter == ";" or _has_decimals(flat, ","))
+    return Table(path, lines, columns, "." if commas else ",")
+
+
+def _has_decimals(cells: list[str], mark: str) -> bool:
+    marked = (cell for cell in cells if mark in cell and not _GROUPED.fullmatch(cell))
+    return any(math.isfinite(_number(cell)) for cell in marked)
 
 
 def _number(cell: str) -> float:

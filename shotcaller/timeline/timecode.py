@@ -3,14 +3,16 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Self
 
 _LABEL = re.compile(r"([01]\d|2[0-3])[:;]([0-5]\d)[:;]([0-5]\d)([:;.,])(\d{2,3})", re.ASCII)
+_DIGITS = [f"{number:02}" for number in range(1000)]
 
 
 def timebase(rate: Fraction) -> int:
     """The frames that a labelled second holds: 30 at 29.97."""
-    return round(rate)
+    return round(rate.numerator / rate.denominator)
 
 
 def can_drop_frames(rate: Fraction) -> bool:
@@ -56,10 +58,24 @@ class Timecode:
     @property
     def fields(self) -> tuple[int, int, int, int]:
         """Hours, minutes, seconds and frames. The count starts again at midnight."""
-        base, skipped = timebase(self.rate), _skipped_a_minute(self.rate, self.drop_frame)
-        tens, within = divmod(self.frame, 600 * base - 9 * skipped)
-        short_minutes = max(within - skipped, 0) // (60 * base - skipped)
-        seconds, frames = divmod(tens * 600 * base + within + skipped * short_minutes, base)
+        return self._fields(self.frame)
+
+    def label(self, later: int = 0) -> str:
+        """Of this frame, or of one some frames later."""
+        hours, minutes, seconds, frames = self._fields(self.frame + later)
+        mark = ";" if self.drop_frame else ":"
+        return f"{_DIGITS[hours]}:{_DIGITS[minutes]}:{_DIGITS[seconds]}{mark}{_DIGITS[frames]}"
+
+    @cached_property
+    def _counting(self) -> tuple[int, int]:
+        return timebase(self.rate), _skipped_a_minute(self.rate, self.drop_frame)
+
+    def _fields(self, frame: int) -> tuple[int, int, int, int]:
+        base, skipped = self._counting
+        if skipped:
+            tens, within = divmod(frame, 600 * base - 9 * skipped)
+            frame += skipped * (9 * tens + max(within - skipped, 0) // (60 * base - skipped))
+        seconds, frames = divmod(frame, base)
         return seconds // 3600 % 24, seconds // 60 % 60, seconds % 60, frames
 
     @property
@@ -77,5 +93,4 @@ class Timecode:
         return Timecode(self.frame + frames, self.rate, self.drop_frame)
 
     def __str__(self) -> str:
-        hours, minutes, seconds, frames = self.fields
-        return f"{hours:02}:{minutes:02}:{seconds:02}{';' if self.drop_frame else ':'}{frames:02}"
+        return self.label()

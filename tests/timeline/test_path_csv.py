@@ -16,6 +16,9 @@ def read(folder, content):
     [
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace("\n", "\r"),
+        "frame;yaw;pitch;fov\n0;-10,500;2,000;70,000\n9;20,250;-3,000;80,000\n",
         CLEAN.replace(",", ";").replace(".", ","),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.upper().replace(",", ", ") + ",,,,,\n\n",
@@ -29,7 +32,11 @@ def test_a_path_saved_by_a_spreadsheet_reads_the_same(tmp_path, saved):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (CLEAN.encode("utf-16"), "save it as UTF-8"),
+        (CLEAN.replace("70", "70°").encode("cp1252"), "save it as UTF-8"),
+        ('frame,yaw,pitch,note\n0,0,0,"left\n1,5,0,right\n', "line 2: not CSV; check its quotes"),
+        ("frame,yaw,pitch\n0,0,0\n#N/A,5,0\n", "line 3: frame '#N/A' is not a number"),
+        ('frame,yaw,pitch\n0,10.5,0\n1,"1,080",0\n', "line 3: yaw '1,080' is ambiguous"),
+        ("frame;yaw;pitch\n0;10,5;0\n1;1.080;0\n", "line 3: yaw '1.080' is ambiguous"),
         ("frame,yaw\n0,1\n", "no header row"),
         ("frame,yaw,pitch\n", "no rows"),
         ("frame,yaw,pitch\n0,left,0\n", "line 2: yaw 'left' is not a number"),

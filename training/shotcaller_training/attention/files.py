@@ -11,7 +11,7 @@ from shotcaller.arrays import Floats, Ints
 from shotcaller.errors import InputError
 from shotcaller.multicam.observe.heads.tracks import RATE_HZ
 from shotcaller.multicam.setup.names import folded
-from shotcaller.multicam.setup.seating import FIXTURES
+from shotcaller.timeline.cast import SCREENS
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
 from shotcaller.timeline.plan_file import load_plan
 from shotcaller.timeline.tables import Table, read_table
@@ -38,7 +38,7 @@ def names(table: Table, column: str) -> list[str]:
 def read_gaze(path: Path, people: Sequence[str]) -> Ints:
     table = read_table(path, ["person", "start", "end", "target"])
     others = {"table": TABLE, "elsewhere": ELSEWHERE}
-    targets = _codes(table, "target", others | _numbered([*people, *FIXTURES]))
+    targets = _codes(table, "target", others | _numbered([*people, *SCREENS]))
     spans = _spans(table)
     gaze = np.full((max(1, *(end for _, end in spans)), len(people)), UNLABELLED)
     for row, person in enumerate(_codes(table, "person", _numbered(people))):

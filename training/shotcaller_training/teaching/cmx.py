@@ -1,15 +1,15 @@
 """Reading the picture events of a CMX 3600 edit decision list, as editing programs write it."""
 
-import codecs
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from shotcaller.errors import InputError
+from shotcaller.exporting.reels import GENERATED_REELS
+from shotcaller.timeline.text_files import read_text
 
 LARGEST_BYTES = 4 * 2**20
 MOST_EVENTS = 20_000
-GENERATED = ("BL", "BLK", "BLACK", "BARS")
 Clock = tuple[int, int, int, int]
 """Hours, minutes, seconds and frames."""
 
@@ -40,11 +40,8 @@ class Event:
 
 
 def read_edl(path: Path) -> list[Event]:
-    if not path.is_file():
-        raise InputError(f"{path}: no such file")
-    with path.open("rb") as file:
-        content = file.read(2 * LARGEST_BYTES + 4)
-    return parse_edl(_decoded(content), str(path))
+    """Older programs write their system's own code page, whose letters `conform` does without."""
+    return parse_edl(read_text(path, LARGEST_BYTES, errors="replace"), str(path))
 
 
 def parse_edl(text: str, name: str) -> list[Event]:
@@ -91,7 +88,7 @@ def _event(line: str, number: int, drop_frame: bool, name: str) -> Event | None:
         )
     track, change = found["track"].upper(), found["change"].upper().replace(" ", "")
     is_picture = "V" in track or track == "B"
-    if not is_picture or change in ("K", "KO") or found["reel"].upper() in GENERATED:
+    if not is_picture or change in ("K", "KO") or found["reel"].upper() in GENERATED_REELS:
         return None
     source_in, source_out, record_in, _ = (
         (int(clock[1]), int(clock[2]), int(clock[3]), int(clock[4])) for clock in clocks
@@ -111,13 +108,3 @@ def _retime(group: list[Event | None], line: str) -> None:
     for event in group:
         if event and f" {event.reel.upper()} " in line.upper():
             event.retimed = True
-
-
-def _decoded(content: bytes) -> str:
-    """Older programs write their system's own encoding. Only names can suffer by a wrong guess."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")

@@ -2,23 +2,28 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import Self
 
 from shotcaller.errors import InputError
 from shotcaller.exporting.reels import Reel, reels_of
 from shotcaller.media.probe import Media
+from shotcaller.multicam.setup.names import folded
 from shotcaller.timeline.plan import Source
 from shotcaller.timeline.timecode import Timecode, can_drop_frames, timebase
-from shotcaller_training.attention.files import folded
 from shotcaller_training.teaching.cmx import Clock, Event
 
 TIMEBASES = (24, 25, 30, 48, 50, 60, 100, 120, 1000)
 EVENTS_THAT_TELL_THE_RATE = 30
 SLACK_SECONDS = 0.5
 DAY_FIELDS = (24, 0, 0, 0)
+UNREAD = "\ufffd"
+"""What each letter beyond ASCII becomes when an EDL is in one of the older code pages."""
 
 logger = logging.getLogger("shotcaller.teaching")
 
@@ -48,8 +53,10 @@ def conform(
     reels = reels_of([footage[source.id] for source in cameras], Timecode(0, rate), None)
     pieces = {path: [s for s in cameras if footage[s.id].path == path] for path in reels}
     base, by_file, strangers = _timebase(events, rate), dict[Path, list[Event]](), list[Event]()
+    known = {path: _Names.of(reels[path], pieces[path]) for path in reels}
+    named = cache(lambda reel, *names: _files_named(reel, names, known))
     for event in events:
-        files = _files_named(event, reels, pieces)
+        files = named(event.reel, *event.names)
         if len(files) > 1:
             files = [f for f in files if _span(event, reels[f], reels[f].timecode, base)] or files
         if len(files) > 1:
@@ -93,32 +100,51 @@ def _timebase(events: Sequence[Event], rate: Fraction) -> int:
     return least if highest >= timebase(rate) else timebase(rate)
 
 
-def _files_named(
-    event: Event, reels: Mapping[Path, Reel], pieces: Mapping[Path, list[Source]]
-) -> list[Path]:
-    """Those that fit the event's names best: by path, then by name, then by reel."""
-    said = [PurePosixPath(folded(name).replace("\\", "/")) for name in event.names]
-    reel_said = _letters(event.reel)
+@dataclass(frozen=True)
+class _Names:
+    """What an EDL may call a file."""
 
-    def fit(path: Path) -> tuple[int, bool]:
-        own, reel = PurePosixPath(folded(path.as_posix())), reels[path]
-        aliases = {own.stem, *(folded(piece.camera or "") for piece in pieces[path])}
-        depth = max((_common_depth(name, own, aliases) for name in said), default=0)
-        wishes = reel.name, reel.media.tags.get("reel_name", ""), own.stem, own.name
-        by_reel = any(_letters(wish) == reel_said for wish in wishes)
-        by_reel |= len(event.reel) >= 8 and _letters(own.name).startswith(reel_said)
-        return depth, by_reel and bool(reel_said)
+    paths: list[tuple[str, ...]]
+    stems: set[str]
+    cameras: set[str]
+    reels: set[str]
+    letters: str
 
-    fits = {path: fit(path) for path in reels}
-    return [path for path, each in fits.items() if each == max(fits.values()) and any(each)]
+    @classmethod
+    def of(cls, reel: Reel, pieces: list[Source]) -> Self:
+        path = reel.media.path
+        paths = [PurePosixPath(text) for text in _spellings(path.as_posix())]
+        cameras = {text for piece in pieces for text in _spellings(piece.camera or "")}
+        wishes = reel.name, reel.media.tags.get("reel_name", ""), path.stem, path.name
+        reels = {_letters(wish) for wish in wishes}
+        stems = {each.stem for each in paths}
+        return cls([each.parts for each in paths], stems, cameras, reels, _letters(path.name))
+
+    def depth(self, said: PurePosixPath) -> int:
+        """How much of a path fits. A proxy has its original's name with another suffix."""
+        for own in self.paths:
+            if said.name == own[-1]:
+                pairs = zip(reversed(said.parts), reversed(own), strict=False)
+                return 1 + [*(one == other for one, other in pairs), False].index(False)
+        return int(said.name in self.stems or said.name in self.cameras or said.stem in self.stems)
 
 
-def _common_depth(said: PurePosixPath, own: PurePosixPath, aliases: set[str]) -> int:
-    """A proxy has its original's name with another suffix."""
-    if said.name != own.name:
-        return int(said.name in aliases or said.stem == own.stem)
-    pairs = zip(reversed(said.parts), reversed(own.parts), strict=False)
-    return 1 + [*(one == other for one, other in pairs), False].index(False)
+def _spellings(name: str) -> list[str]:
+    return [folded(name), folded(re.sub(r"[^\0-\x7f]", UNREAD, unicodedata.normalize("NFC", name)))]
+
+
+def _files_named(reel: str, names: Sequence[str], known: Mapping[Path, _Names]) -> list[Path]:
+    """Those that fit an event's names best: by path, then by name, then by reel."""
+    said = [PurePosixPath(folded(name).replace("\\", "/")) for name in names]
+    letters = _letters(reel)
+
+    def fit(own: _Names) -> tuple[int, bool]:
+        by_reel = letters in own.reels or (len(reel) >= 8 and own.letters.startswith(letters))
+        return max(map(own.depth, said), default=0), by_reel and bool(letters)
+
+    fits = {path: fit(own) for path, own in known.items()}
+    best = max(fits.values(), default=(0, False))
+    return [path for path, each in fits.items() if each == best and any(each)]
 
 
 def _letters(text: str) -> str:
@@ -144,7 +170,8 @@ def _span(event: Event, reel: Reel, origin: Timecode, base: int) -> tuple[float,
     def seconds(clock: Clock) -> float:
         whole = Timecode.of((*clock[:3], clock[3] * timebase(reel.rate) // base), *counting).frame
         day = Timecode.of(DAY_FIELDS, *counting).frame
-        return float(((whole - origin.frame + day // 2) % day - day // 2) / reel.rate)
+        early = timebase(reel.rate)
+        return float(((whole - origin.frame + early) % day - early) / reel.rate)
 
     counting = reel.rate, origin.drop_frame
     start, end = seconds(event.source_in), seconds(event.source_out)
