@@ -6,8 +6,9 @@ from pathlib import Path
 
 from shotcaller_inference import settings, store
 from shotcaller_inference.backend import Backend, ModelInfo, OwnModels, Tensors
+from shotcaller_inference.batching import Graph
 from shotcaller_inference.errors import ModelError
-from shotcaller_inference.graphs import CUDA, Graph, open_graph
+from shotcaller_inference.graphs import CUDA, open_graph
 
 
 class InProcessBackend:

@@ -18,9 +18,9 @@ from shotcaller_inference.errors import ModelError
 from shotcaller_inference.hashes import sha256 as sha256
 
 SHIPPED = Path(__file__).parent / "weights"
-EXPORT_REVISION = 2
+EXPORT_REVISION = 3
 """Raise this when the export changes what a detector's graph computes."""
-MANIFEST = "manifest.json"
+MANIFEST, CPU_GRAPH, GPU_GRAPH = "manifest.json", "int8.onnx", "float16.onnx"
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +72,7 @@ def detector(*, for_gpu: bool, build: bool = True) -> ModelFile:
     folder = detector_folder()
     if build and not folder.is_dir():
         _export_detector(folder)
-    graph = "float32.onnx" if for_gpu else "int8.onnx"
+    graph = GPU_GRAPH if for_gpu else CPU_GRAPH
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         digest, name, labels = manifest["sha256"][graph], manifest["name"], manifest["labels"]

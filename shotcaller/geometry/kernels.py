@@ -1,4 +1,4 @@
-"""The compiled loops behind `maps` and `directions`.
+"""The compiled loops behind `maps`, `directions` and `resampling`.
 
 The arithmetic is written so that the compiler can vectorise it, which the library's arctangent
 would prevent. Numba takes 50 MB, so this is imported only when a picture is drawn.
@@ -11,10 +11,15 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-from shotcaller.arrays import Floats, Ints
+from shotcaller.arrays import Floats, Ints, Pixels
 
 F = TypeVar("F", bound=Callable[..., Any])
-f32 = np.float32
+f32, i32, u32 = np.float32, np.int32, np.uint32
+Source = tuple[Pixels, i32, i32, i32]
+"""Each sample with the three after it as one word, the stride, and the last column and row."""
+Target = tuple[Pixels, int, int, int]
+"""The samples in one line, the stride, the width and the height."""
+Scratch = tuple[Pixels, tuple[Pixels, ...]]
 
 
 def compiled(**options: Any) -> Callable[[F], F]:
@@ -36,20 +41,25 @@ def arctan2(y: f32, x: f32) -> f32:
     return -angle if y < 0 else angle
 
 
+@compiled(inline="always")
+def _place_row(columns: Floats, rows: Floats, row: int, rays: Floats, grid: Floats) -> None:
+    step_x, step_y, step_z = rays[0, 0], rays[1, 0], rays[2, 0]
+    centre_column, columns_per_radian = grid[0], grid[1]
+    centre_row, rows_per_radian = grid[2], grid[3]
+    start_x = rays[0, 2] + f32(row) * rays[0, 1]
+    start_y = rays[1, 2] + f32(row) * rays[1, 1]
+    start_z = rays[2, 2] + f32(row) * rays[2, 1]
+    for column in range(len(columns)):
+        along = f32(i32(column))
+        x, y, z = start_x + along * step_x, start_y + along * step_y, start_z + along * step_z
+        columns[column] = centre_column + columns_per_radian * arctan2(x, z)
+        rows[column] = centre_row - rows_per_radian * arctan2(y, np.sqrt(x * x + z * z))
+
+
 @compiled()
 def fill_view(columns: Floats, rows: Floats, rays: Floats, grid: Floats) -> None:
-    step_x, step_y, step_z = rays[0, 0], rays[1, 0], rays[2, 0]
-    centre_column, columns_per_radian, centre_row, rows_per_radian = grid
-    for row in range(columns.shape[0]):
-        start_x = rays[0, 2] + f32(row) * rays[0, 1]
-        start_y = rays[1, 2] + f32(row) * rays[1, 1]
-        start_z = rays[2, 2] + f32(row) * rays[2, 1]
-        for column in range(columns.shape[1]):
-            along = f32(np.int32(column))
-            x, y, z = start_x + along * step_x, start_y + along * step_y, start_z + along * step_z
-            level = np.sqrt(x * x + z * z)
-            columns[row, column] = centre_column + columns_per_radian * arctan2(x, z)
-            rows[row, column] = centre_row - rows_per_radian * arctan2(y, level)
+    for row in range(len(columns)):
+        _place_row(columns[row], rows[row], row, rays, grid)
 
 
 @compiled()
@@ -118,3 +128,82 @@ def through_lenses(
         )
         columns[index] = (front_column if front else back_column) + across * reach * right
         rows[index] = (front_row if front else back_row) - down * reach * up
+
+
+@compiled(inline="always")
+def _cubic_weights(place: f32) -> tuple[f32, f32, f32, f32]:
+    """Keys's kernel with a = -0.75, as in OpenCV."""
+    t = place - np.floor(place)
+    ends = f32(-0.75) * t * (f32(1) - t)
+    second = (f32(1.25) * t - f32(2.25)) * t * t + f32(1)
+    return ends - ends * t, second, f32(1) - ends - second, ends * t
+
+
+@compiled(inline="always")
+def _sample(four: Any, index: int, bits: int) -> f32:
+    return f32(i32((four >> u32(index * bits)) & u32((1 << bits) - 1)))
+
+
+@compiled(inline="always")
+def _weighed(four: Any, weights: tuple[f32, f32, f32, f32], bits: int) -> f32:
+    outer = _sample(four, 0, bits) * weights[0] + _sample(four, 3, bits) * weights[3]
+    return f32(outer + _sample(four, 1, bits) * weights[1] + _sample(four, 2, bits) * weights[2])
+
+
+@compiled(inline="always")
+def _between(four: Any, share: f32, bits: int) -> f32:
+    left = _sample(four, 1, bits)
+    return f32(left + share * (_sample(four, 2, bits) - left))
+
+
+@compiled()
+def _resample_row(
+    source: Source, columns: Floats, rows: Floats, cubic: bool, target: Pixels, scratch: Scratch
+) -> None:
+    """Fetching is a loop of its own, so that the loops before and after it vectorise."""
+    fours, stride, last_column, last_row = source
+    starts, (first, second, third, fourth) = scratch
+    bits, count, down = np.iinfo(target.dtype).bits, len(target), u32(stride)
+    brightest = f32(255 if bits == 8 else 1023)
+    for n in range(count):
+        column = min(max(i32(columns[n]), i32(1)), last_column)
+        starts[n] = (min(max(i32(rows[n]), i32(1)), last_row) - 1) * stride + column - 1
+    if cubic:
+        for n in range(count):
+            at = starts[n]
+            first[n], second[n] = fours[at], fours[at + down]
+            third[n], fourth[n] = fours[at + down + down], fours[at + down + down + down]
+        for n in range(count):
+            across, (a, b, c, d) = _cubic_weights(columns[n]), _cubic_weights(rows[n])
+            level = a * _weighed(first[n], across, bits) + b * _weighed(second[n], across, bits)
+            level += c * _weighed(third[n], across, bits) + d * _weighed(fourth[n], across, bits)
+            target[n] = i32(min(max(level + f32(0.5), f32(0)), brightest))
+    else:
+        for n in range(count):
+            at = starts[n] + down
+            second[n], third[n] = fours[at], fours[at + down]
+        for n in range(count):
+            share = columns[n] - np.floor(columns[n])
+            upper, lower = _between(second[n], share, bits), _between(third[n], share, bits)
+            target[n] = i32(upper + (rows[n] - np.floor(rows[n])) * (lower - upper) + f32(0.5))
+
+
+@compiled()
+def resample_places(
+    source: Source, places: Floats, cubic: bool, target: Target, scratch: Scratch
+) -> None:
+    samples, stride, width, height = target
+    for row in range(height):
+        line, part = samples[row * stride :][:width], slice(row * width, (row + 1) * width)
+        _resample_row(source, places[0][part], places[1][part], cubic, line, scratch)
+
+
+@compiled()
+def resample_view(
+    source: Source, rays: Floats, grid: Floats, cubic: bool, target: Target, scratch: Scratch
+) -> None:
+    samples, stride, width, height = target
+    columns, rows = np.empty(width, f32), np.empty(width, f32)
+    for row in range(height):
+        _place_row(columns, rows, row, rays, grid)
+        _resample_row(source, columns, rows, cubic, samples[row * stride :][:width], scratch)

@@ -25,20 +25,21 @@ def pixel_rays(
     return np.asarray(view @ np.array(plane))
 
 
+def panorama_grid(size: tuple[int, int], centre: tuple[float, float] | None = None) -> Floats:
+    """The column of yaw 0 and the columns to a radian, then the same for rows."""
+    width, height = size
+    column, row = centre or ((width - 1) / 2, (height - 1) / 2)
+    return np.array([column, width / math.tau, row, height / math.pi], f32)
+
+
 def panorama_map(
-    rays: Floats,
-    size: tuple[int, int],
-    panorama_size: tuple[int, int],
-    centre: tuple[float, float] | None = None,
+    rays: Floats, size: tuple[int, int], panorama_size: tuple[int, int]
 ) -> tuple[Floats, Floats]:
-    """Columns and rows for `cv2.remap`. `centre` is where yaw and pitch are 0, if not mid-way."""
+    """Columns and rows for `cv2.remap`."""
     from shotcaller.geometry.kernels import fill_view
 
-    width, height = panorama_size
-    column, row = centre or ((width - 1) / 2, (height - 1) / 2)
     columns, rows = np.empty((2, size[1], size[0]), f32)
-    grid = np.array([column, width / math.tau, row, height / math.pi], f32)
-    fill_view(columns, rows, np.ascontiguousarray(rays, f32), grid)
+    fill_view(columns, rows, np.ascontiguousarray(rays, f32), panorama_grid(panorama_size))
     return columns, rows
 
 

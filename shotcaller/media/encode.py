@@ -1,7 +1,7 @@
 """Writing H.264 video with AAC sound."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from av.video.frame import PictureType
 from shotcaller.arrays import Floats
 from shotcaller.errors import InputError
 from shotcaller.media.colour import Colour
+from shotcaller.media.hardware import NVENC, nvenc_takes
 
 SAMPLE_RATE = 48_000
 SIGNATURE = "Made by Shotcaller"
@@ -28,12 +29,29 @@ PRESETS = (
 class Encoding:
     preset: str = "veryfast"
     crf: int = 18
+    codec: str = "libx264"
 
     def __post_init__(self) -> None:
         if self.preset not in PRESETS:
             raise InputError(f"preset {self.preset!r}: use one of {', '.join(PRESETS)}")
         if not 0 <= self.crf <= 51:
             raise InputError(f"crf {self.crf}: use 0 (lossless) to 51")
+
+    @property
+    def options(self) -> dict[str, str]:
+        if self.codec != NVENC:
+            return {"preset": self.preset, "crf": str(self.crf), "forced-idr": "1"}
+        effort = min(PRESETS.index(self.preset) + 2, 7)
+        quality = {"preset": f"p{effort}", "rc": "vbr", "cq": str(self.crf), "b": "0"}
+        # Its own ceiling on the rate is too low for this quality. Two B-frames can be joined.
+        structure = {"profile": "high", "g": "250", "bf": "2", "forced-idr": "1"}
+        return quality | {"maxrate": "200M", "bufsize": "200M"} | structure
+
+    def fastest(self, size: tuple[int, int]) -> "Encoding":
+        """On the GPU where it can be. Lossless video and the slow presets are x264's alone."""
+        quick = self.crf > 0 and PRESETS.index(self.preset) <= PRESETS.index("medium")
+        on_gpu = replace(self, codec=NVENC)
+        return on_gpu if quick and nvenc_takes(size, on_gpu.options) else self
 
 
 def created(path: Path, tags: Mapping[str, str]) -> OutputContainer:
@@ -54,8 +72,7 @@ def add_picture(
     encoding: Encoding,
     tuning: Mapping[str, str],
 ) -> av.VideoStream:
-    options = {"preset": encoding.preset, "crf": str(encoding.crf), "forced-idr": "1", **tuning}
-    video = container.add_stream("libx264", rate, options=options)
+    video = container.add_stream(encoding.codec, rate, options={**encoding.options, **tuning})
     assert isinstance(video, av.VideoStream)
     video.width, video.height, video.pix_fmt = *size, "yuv420p"
     colour.tag(video.codec_context)

@@ -6,11 +6,13 @@ from typing import Any, Self
 
 import av
 import numpy as np
+from av.video.reformatter import VideoReformatter
 
 from shotcaller.arrays import Pixels
 from shotcaller.errors import InputError
 from shotcaller.media.colour import BT709, LIMITED_RANGE
 from shotcaller.media.containers import opened
+from shotcaller.media.hardware import hardware_decoder
 from shotcaller.media.probe import TRUNCATION_TOLERANCE_SECONDS, Media, Picture
 from shotcaller.timeline.rates import NEAREST
 from shotcaller_inference.settings import core_count
@@ -24,6 +26,8 @@ UPRIGHT_FILTERS: dict[int, list[tuple[str, str | None]]] = {
 }
 UNINDEXED_SEEK_SECONDS = 5.0
 ROUGH_RATE_HZ = 8
+# Each thread holds a frame of its own, and memory must stay bounded on large machines.
+MOST_THREADS, MOST_THREADS_WITH_HARDWARE = 16, 3
 
 
 def planes(frame: av.VideoFrame) -> list[Pixels]:
@@ -39,17 +43,23 @@ def planes(frame: av.VideoFrame) -> list[Pixels]:
 class FrameReader:
     """Decodes straight on while the times asked for are close, and seeks when that is quicker."""
 
-    def __init__(self, media: Media, *, rough: bool = False) -> None:
-        """A `rough` reader is for analysis: its frames are blockier, and may be a few early."""
+    def __init__(self, media: Media, *, rough: bool = False, threads: int | None = None) -> None:
+        """A `rough` reader is for analysis: its frames are blockier, and may be a few early.
+
+        Give `threads` where several readers share the machine.
+        """
         self._rough = rough
         self._media, self._picture = media, media.picture
         self._resources = ExitStack()
-        self._container = self._resources.enter_context(opened(media.path))
+        decoder = hardware_decoder(media)
+        self._container = self._resources.enter_context(
+            opened(media.path, probed=True, decoder=decoder)
+        )
         stream = self._container.streams[self._picture.stream]
         assert isinstance(stream, av.VideoStream)
         stream.thread_type = "AUTO"
-        # Each thread holds a frame of its own, and memory must stay bounded on large machines.
-        stream.thread_count = min(core_count() + 1, 12)
+        most = MOST_THREADS_WITH_HARDWARE if decoder else MOST_THREADS
+        stream.thread_count = min(threads or core_count() + 1, most)
         if rough:
             stream.codec_context.options = {"skip_loop_filter": "all"}
         self._stream = stream
@@ -155,12 +165,15 @@ class FrameReader:
         filters = [("bwdif", "mode=send_frame")] if picture.interlaced else []
         if steps := [*filters, *UPRIGHT_FILTERS[picture.rotation]]:
             frames = _filtered(frames, steps)
+        scaler = VideoReformatter()
         for frame in frames:
-            yield (frame.time or 0.0) - self._media.start_seconds, conformed(frame, picture)
+            yield (frame.time or 0.0) - self._media.start_seconds, conformed(frame, picture, scaler)
 
 
-def conformed(frame: av.VideoFrame, picture: Picture) -> av.VideoFrame:
-    """As 4:2:0 of the picture's size and depth."""
+def conformed(
+    frame: av.VideoFrame, picture: Picture, scaler: VideoReformatter | None = None
+) -> av.VideoFrame:
+    """As 4:2:0 of the picture's size and depth. A `scaler` that is kept need not be set up anew."""
     formats = ("yuv420p10le",) if picture.deep else ("yuv420p", "yuvj420p")
     if frame.format.is_rgb:
         frame = frame.reformat(
@@ -169,7 +182,9 @@ def conformed(frame: av.VideoFrame, picture: Picture) -> av.VideoFrame:
     size = picture.width, picture.height
     if frame.format.name not in formats or (frame.width, frame.height) != size:
         levels = frame.color_range
-        frame = frame.reformat(*size, formats[0], src_color_range=levels, dst_color_range=levels)
+        frame = (scaler or VideoReformatter()).reformat(
+            frame, *size, formats[0], src_color_range=levels, dst_color_range=levels
+        )
     return frame
 
 

@@ -85,7 +85,7 @@ def _on_the_clock(media: Media, stream: SoundStream, start: float, width: int) -
 def _decoded(
     media: Media, stream: SoundStream, start: float, width: int
 ) -> Iterator[tuple[float | None, Floats]]:
-    with opened(media.path) as container:
+    with opened(media.path, probed=True) as container:
         if start > PREROLL_SECONDS:
             container.seek(int((media.start_seconds + start - PREROLL_SECONDS) * av.time_base))
         downmix = width == 2 < stream.channels

@@ -68,14 +68,25 @@ class Panorama:
 class PanoramaReader:
     """A `FrameReader` for spheres. `level` turns each one further, after the file's own pose."""
 
-    def __init__(self, media: Media, layout: Layout, level: Floats | None = None) -> None:
+    def __init__(
+        self,
+        media: Media,
+        layout: Layout,
+        level: Floats | None = None,
+        *,
+        rough: bool = False,
+        threads: int | None = None,
+    ) -> None:
         self._picture, self._layout = media.picture, layout
         self._turn = (np.eye(3) if level is None else level) @ media.picture.turn
         streams = [media.picture.stream, media.picture.twin_stream][: layout.track_count]
         tracks = [replace(media.picture, stream=n) for n in streams if n is not None]
         with ExitStack() as opening:
             self._readers = [
-                opening.enter_context(FrameReader(replace(media, video=track))) for track in tracks
+                opening.enter_context(
+                    FrameReader(replace(media, video=track), rough=rough, threads=threads)
+                )
+                for track in tracks
             ]
             self._resources = opening.pop_all()
 

@@ -2,37 +2,55 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from shotcaller.arrays import Floats, Pixels
 from shotcaller.geometry import lens, sphere
-from shotcaller.geometry.maps import panorama_map, pixel_rays, turn_map
+from shotcaller.geometry.maps import panorama_grid, pixel_rays, turn_map
+from shotcaller.geometry.resampling import resample_panorama
 
 INTERPOLATIONS = {"linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC}
-# A strip's map stays in the processor's cache between being made and being used.
-STRIP_PIXELS = 96_000
 BAND_ROWS = 96
 # H.264 and HEVC put a chroma sample over the left of the two luma columns that it serves.
 CHROMA_SHIFT = -0.25
+
+
+@dataclass(frozen=True)
+class _View:
+    """A view about its own meridian, which puts the seam behind it."""
+
+    yaw: float
+    ahead: Floats
+    half_width: float
+    aspect: float
+    extent: tuple[float, float, float]
+    """The furthest yaw, and the highest and lowest pitch, that it sees."""
+
+    @classmethod
+    def of(cls, view: Floats, aspect: float) -> "_View":
+        yaw, pitch, roll, fov = view.tolist()
+        ahead = sphere.orientation(0, pitch, roll)
+        return cls(yaw, ahead, float(lens.half_width(fov)), aspect, _extent(ahead, fov, aspect))
 
 
 def warp(
     panorama: Sequence[Pixels], target: Sequence[Pixels], view: Floats, interpolation: str
 ) -> None:
     """Fill the Y, U and V of `target` with a view: yaw, pitch, roll and fov."""
-    height, width = target[0].shape
-    flag = INTERPOLATIONS[interpolation]
-    _warp_planes(panorama[:1], target[:1], view, width / height, flag, 0.0)
-    _warp_planes(panorama[1:], target[1:], view, width / height, flag, CHROMA_SHIFT)
+    seen = _View.of(view, target[0].shape[1] / len(target[0]))
+    for plane, shift in enumerate((0.0, CHROMA_SHIFT, CHROMA_SHIFT)):
+        _warp_plane(panorama[plane], target[plane], seen, interpolation == "cubic", shift)
 
 
 def look(panorama: Pixels, view: Floats, size: tuple[int, int]) -> Pixels:
     """A view of a panorama whose colours are interleaved."""
-    result = np.empty((size[1], size[0], panorama.shape[2]), panorama.dtype)
-    _warp_planes([panorama], [result], view, size[0] / size[1], cv2.INTER_CUBIC, 0.0)
-    return result
+    seen, result = _View.of(view, size[0] / size[1]), np.empty((3, *size[::-1]), panorama.dtype)
+    for source, target in zip(cv2.split(panorama), result, strict=True):
+        _warp_plane(source, target, seen, True, 0.0)
+    return np.dstack([*result])
 
 
 def shrunk(plane: Pixels, width: int, height: int) -> Pixels:
@@ -50,27 +68,15 @@ def turned(image: Pixels, rotation: Floats) -> Pixels:
     return cv2.remap(image, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
 
 
-def _warp_planes(
-    sources: Sequence[Pixels],
-    targets: Sequence[Pixels],
-    view: Floats,
-    aspect: float,
-    flag: int,
-    shift: float,
-) -> None:
-    yaw, pitch, roll, fov = view.tolist()
-    source_height, source_width = sources[0].shape[:2]
-    height, width = targets[0].shape[:2]
-    half_width = float(lens.half_width(fov))
-    # The work is done about the view's own meridian, which puts the seam behind it.
-    ahead = sphere.orientation(0, pitch, roll)
-    meridian = (yaw / 360 + 0.5) * source_width - 0.5 - shift
-    radians_per_pixel = 2 * half_width / width
+def _warp_plane(source: Pixels, target: Pixels, view: _View, cubic: bool, shift: float) -> None:
+    (source_height, source_width), (height, width) = source.shape, target.shape
+    meridian = (view.yaw / 360 + 0.5) * source_width - 0.5 - shift
+    radians_per_pixel = 2 * view.half_width / width
     blur = (
         blur_sigma(radians_per_pixel * source_width / math.tau),
         blur_sigma(radians_per_pixel * source_height / math.pi),
     )
-    reach, highest, lowest = _extent(ahead, fov, aspect)
+    reach, highest, lowest = view.extent
     margin = 4 + math.ceil(3 * max(blur))
     half_span = math.ceil(reach / 360 * source_width) + margin
     columns = range(round(meridian) - half_span, round(meridian) + half_span + 1)
@@ -78,24 +84,17 @@ def _warp_planes(
         math.floor((90 - highest) / 180 * source_height) - margin,
         math.ceil((90 - lowest) / 180 * source_height) + margin,
     )
-    regions = [_region(source, columns, rows) for source in sources]
+    region = _region(source, columns, rows)
     if any(blur):
-        regions = [_softened(region, rows, source_height, *blur) for region in regions]
-
-    rays = pixel_rays(ahead, half_width, half_width / aspect, (width, height))
+        region = _softened(region, rows, source_height, *blur)
+    rays = pixel_rays(view.ahead, view.half_width, view.half_width / view.aspect, (width, height))
     rays[:, 2] += shift * rays[:, 0]
     centre = meridian - columns.start, (source_height - 1) / 2 - rows.start
-    step = max(STRIP_PIXELS // width, 1)
-    for top in range(0, height, step):
-        size = width, min(step, height - top)
-        across, down = panorama_map(rays, size, (source_width, source_height), centre)
-        for region, target in zip(regions, targets, strict=True):
-            cv2.remap(region, across, down, flag, target[top : top + step], cv2.BORDER_REPLICATE)
-        rays[:, 2] += step * rays[:, 1]
+    grid = panorama_grid((source_width, source_height), centre)
+    resample_panorama(region, rays, grid, target, cubic=cubic)
 
 
 def _extent(ahead: Floats, fov: float, aspect: float) -> tuple[float, float, float]:
-    """The furthest yaw, and the highest and lowest pitch, that a view sees."""
     yaw, pitch = sphere.angles(lens.outline(ahead, fov, aspect))
     zenith, nadir = lens.sees(ahead, fov, aspect, np.array([sphere.UP, -sphere.UP]))
     # The extremes of pitch can fall between the outline's points.

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from shotcaller.arrays import Floats
 from shotcaller.media.encode import SAMPLE_RATE
@@ -15,6 +14,9 @@ RAMP = SAMPLE_RATE // 50
 
 def limited(blocks: Iterable[Floats], ceiling_db: float) -> Iterator[Floats]:
     """The same stereo samples, neither delayed nor changed in number."""
+    # It takes a tenth of a second to load, and a single camera's sound is never limited.
+    from scipy.ndimage import minimum_filter1d, uniform_filter1d
+
     ceiling, margin = 10 ** (ceiling_db / 20), np.zeros((RAMP, 2), np.float32)
     waiting: Floats = margin
     for block in chain(blocks, [margin]):

@@ -34,7 +34,7 @@ class Render:
         encoding: Encoding | None = None,
     ) -> None:
         self._plan, self._footage, self._interpolation = plan, footage, interpolation
-        self._encoding = encoding or Encoding()
+        self._encoding = (encoding or Encoding()).fastest(plan.size)
         self._programme, self._mix = Programme(plan, footage), mix_of(plan, footage)
         self.pieces = picture_pieces(plan, (interpolation, self._encoding, self._programme.colour))
         self.sound = sound_key(plan, self._mix) if self._mix.tracks else None

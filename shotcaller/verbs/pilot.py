@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from shotcaller.errors import InputError, first_problem
+from shotcaller.geometry.resampling import kernels_loading
 from shotcaller.piloting.job import PilotJob
 from shotcaller.piloting.recording import open_recording
 from shotcaller.progress import Progress, silent
@@ -42,7 +43,8 @@ def pilot(
         style, frame_size = Style(online=online, fov=fov), as_size(size)
     except ValidationError as error:
         raise InputError(first_problem(error)) from error
-    recording = open_recording(as_paths(clips), projection, as_level(level))
+    with kernels_loading():
+        recording = open_recording(as_paths(clips), projection, as_level(level))
     texts = [at if isinstance(at, str) else "{:f}:{:f},{:f}".format(*at) for at in follow]
     pins = [parse_pin(f"follow={text}", recording.rate) for text in texts]
     job = PilotJob(recording, backend_with(as_model(model), "pilot", backend), progress)

@@ -6,6 +6,7 @@ import numpy as np
 
 from shotcaller.errors import InputError
 from shotcaller.geometry import sphere
+from shotcaller.geometry.resampling import kernels_loading
 from shotcaller.media.encode import Encoding
 from shotcaller.outputs import replacing
 from shotcaller.piloting.recording import open_recording
@@ -54,7 +55,8 @@ def render(
 def _plan_along(clip: Path, path: Path, projection: str | None, level: Level | None) -> Plan:
     """The programme runs from the path's first row to its last. One row alone is a fixed view."""
     keys, last = read_path(path)
-    recording = open_recording([clip], projection, level, trust_shape=True)
+    with kernels_loading():
+        recording = open_recording([clip], projection, level, trust_shape=True)
     if last >= recording.frame_count + 2:
         raise InputError(
             f"{path}: reaches frame {last}, but {clip} has {recording.frame_count} frames"

@@ -14,7 +14,7 @@ def copied(tmp_path):
     """A models folder with the CPU's detector, as it would be carried to another machine."""
     source = store.detector(for_gpu=False).path.parent
     return shutil.copytree(
-        source, tmp_path / "models" / source.name, ignore=lambda *_: ["float32.onnx"]
+        source, tmp_path / "models" / source.name, ignore=lambda *_: ["float16.onnx"]
     )
 
 

@@ -13,12 +13,14 @@ from shotcaller.arrays import Floats, Ints, Pixels
 from shotcaller.geometry import lens, sphere
 from shotcaller.geometry.directions import panorama_directions, view_directions
 from shotcaller.geometry.maps import pixel_rays
-from shotcaller.media.warp import CHROMA_SHIFT, INTERPOLATIONS, STRIP_PIXELS, blur_sigma
+from shotcaller.geometry.resampling import resample
+from shotcaller.media.warp import CHROMA_SHIFT, blur_sigma
 
 Tracks = Sequence[Sequence[Pixels]]
 """One frame of a file: the Y, U and V of each video track."""
 
-FOLDED_ROW = 512
+# A strip's places stay in the processor's cache between being found and being used.
+STRIP_PIXELS = 96_000
 COARSE_WIDTH = 480
 
 
@@ -54,18 +56,12 @@ class Overlap:
     places: Floats
     weights: Floats
 
-    def blend(self, sheet: Pixels, target: Pixels, flag: int) -> None:
-        columns, rows = self._maps
-        second = cv2.remap(sheet, columns, rows, flag, None, cv2.BORDER_REPLICATE).ravel()
+    def blend(self, sheet: Pixels, target: Pixels, cubic: bool) -> None:
+        second = np.empty((1, len(self.indices)), sheet.dtype)
+        resample(sheet, self.places, second, cubic=cubic)
         where = np.divmod(self.indices, target.shape[1])
         first = target[where].astype(np.float32)
-        target[where] = first + self.weights * (second[: len(first)] - first) + 0.5
-
-    @cached_property
-    def _maps(self) -> Floats:
-        """Folded into rows, since OpenCV takes none longer than 32,767."""
-        spare = -len(self.indices) % FOLDED_ROW
-        return np.pad(self.places, ((0, 0), (0, spare))).reshape(2, -1, FOLDED_ROW)
+        target[where] = first + self.weights * (second[0] - first) + 0.5
 
 
 @dataclass(frozen=True)
@@ -75,11 +71,10 @@ class Lookup:
     places: Floats
     overlap: Overlap | None = None
 
-    def fill(self, sheet: Pixels, target: Pixels, flag: int) -> None:
-        columns, rows = self.places.reshape(2, *target.shape)
-        cv2.remap(sheet, columns, rows, flag, target, cv2.BORDER_REPLICATE)
+    def fill(self, sheet: Pixels, target: Pixels, *, cubic: bool) -> None:
+        resample(sheet, self.places, target, cubic=cubic)
         if self.overlap:
-            self.overlap.blend(sheet, target, flag)
+            self.overlap.blend(sheet, target, cubic)
 
 
 class LookedUp(Layout):
@@ -114,7 +109,7 @@ class LookedUp(Layout):
                 directions = view_directions(rays, (width, min(step, height - top)))
                 found = self.lookup(directions, parts[0][0].shape, shift / 2**halvings)
                 for plane, sheet in zip(group, sheets, strict=True):
-                    found.fill(sheet, target[plane][top : top + step], INTERPOLATIONS[filter_])
+                    found.fill(sheet, target[plane][top : top + step], cubic=filter_ == "cubic")
                 rays[:, 2] += step * rays[:, 1]
 
     def unroll(self, tracks: Tracks, plane: int, width: int, turn: Floats) -> Pixels:
@@ -127,7 +122,7 @@ class LookedUp(Layout):
             directions = panorama_directions(turn, (width, width // 2), shift)
             self._panoramas[key] = self.lookup(directions, parts[0].shape, shift / 2**halvings)
         target = np.empty((width // 2, width), parts[0].dtype)
-        self._panoramas[key].fill(self.sheet(parts), target, cv2.INTER_LINEAR)
+        self._panoramas[key].fill(self.sheet(parts), target, cubic=False)
         return target
 
     @cached_property

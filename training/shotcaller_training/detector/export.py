@@ -12,9 +12,9 @@ from torch import Tensor, nn
 
 from shotcaller.piloting.observe.objects import POOLED_FEATURES
 from shotcaller_inference.errors import ModelError
-from shotcaller_inference.store import MANIFEST, sha256
+from shotcaller_inference.store import CPU_GRAPH, GPU_GRAPH, MANIFEST, sha256
 from shotcaller_training.detector import checkpoint
-from shotcaller_training.detector.quantise import quantise
+from shotcaller_training.detector.quantise import halve, quantise
 from shotcaller_training.graphs import write_graph
 
 
@@ -72,7 +72,7 @@ def _coverage(centre: Tensor, extent: Tensor, cells: int) -> Tensor:
 def export(name: str, folder: Path) -> None:
     detector = Detector(checkpoint.fetch(name)).eval()
     folder.mkdir()
-    full, small = folder / "float32.onnx", folder / "int8.onnx"
+    full, for_gpu, for_cpu = (folder / name for name in ("float32.onnx", GPU_GRAPH, CPU_GRAPH))
     write_graph(
         detector,
         full,
@@ -81,19 +81,21 @@ def export(name: str, folder: Path) -> None:
         free_axes={"images": {1: "height", 2: "width"}},
     )
     _check_at_another_size(detector, full)
-    quantise(full, small)
+    halve(full, for_gpu)
+    quantise(full, for_cpu)
+    full.unlink()
     labels = detector.network.config.id2label
     manifest = {
         "name": Path(name).resolve().name if Path(name).is_dir() else name,
         "labels": [labels[index] for index in range(len(labels))],
-        "sha256": {graph.name: sha256(graph) for graph in (full, small)},
+        "sha256": {graph.name: sha256(graph) for graph in (for_gpu, for_cpu)},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
 
 
 def _check_at_another_size(detector: Detector, graph: Path) -> None:
     """Tracing can freeze the example's size into a graph, which would then give wrong boxes."""
-    images = np.random.default_rng(0).integers(0, 256, (1, 288, 384, 3), np.uint8)
+    images = np.random.default_rng(0).integers(0, 256, (2, 288, 384, 3), np.uint8)
     with torch.no_grad():
         expected = detector(torch.from_numpy(images))[1].numpy()
     (boxes,) = onnxruntime.InferenceSession(graph).run(["boxes"], {"images": images})

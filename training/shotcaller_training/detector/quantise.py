@@ -1,4 +1,4 @@
-"""Making a detector's backbone run in 8 bits, which a CPU does up to three times as fast."""
+"""A detector in fewer bits: 16 for a GPU, and 8, up to three times as fast, for a CPU."""
 
 from pathlib import Path
 
@@ -6,10 +6,21 @@ import cv2
 import numpy as np
 import onnx
 from onnxruntime import quantization
+from onnxruntime.transformers.float16 import convert_float_to_float16
+from onnxruntime.transformers.onnx_model import OnnxModel
 
 from shotcaller.arrays import Bytes
 
 BACKBONE_OPERATORS = ("Conv", "Add", "Relu", "MaxPool")
+
+
+def halve(source: Path, target: Path) -> None:
+    """What we add round the network stays in 32 bits, as do the inputs and the outputs."""
+    model = onnx.load(source)
+    ours = [node.name for node in model.graph.node if not node.name.startswith("/network/")]
+    halved = convert_float_to_float16(model, keep_io_types=True, node_block_list=ours)
+    OnnxModel.graph_topological_sort(halved.graph)
+    onnx.save(halved, target)
 
 
 def quantise(source: Path, target: Path) -> None:
