@@ -1,7 +1,7 @@
 """One pilot job: observe, attend, direct. Only what is not cached is done."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from PIL.Image import Image
@@ -10,6 +10,8 @@ from shotcaller.arrays import Floats
 from shotcaller.cache import cached, fingerprint
 from shotcaller.errors import InputError
 from shotcaller.geometry import sphere
+from shotcaller.media.spheres import Panorama
+from shotcaller.overlap import Report, together
 from shotcaller.piloting.attend import regressor, selector
 from shotcaller.piloting.direct import look_ahead, online
 from shotcaller.piloting.direct.candidates import Candidates, find_candidates
@@ -29,8 +31,10 @@ from shotcaller.timeline.keyframes import recording_path, view_keys
 from shotcaller.timeline.pins import Follow, Moment, Pin, Remove, View, check_within
 from shotcaller.timeline.plan import Plan, Shot, Style, ViewKey
 from shotcaller_inference.backend import Backend
+from shotcaller_inference.settings import core_count
 
 STAGE = "Watching"
+CORES_A_PIECE, MOST_PIECES_AT_ONCE = 3, 6
 OBSERVER_VERSION = 1
 """Raise this when a change to `observe` or to `candidates` makes what is cached stale."""
 
@@ -43,34 +47,42 @@ class PilotJob:
     def pieces(self) -> list[range]:
         return pieces_of(self.recording.frame_count, self.recording.rate)
 
-    def observe_piece(self, index: int, report: Callable[[float], None]) -> Observations:
-        """One of `pieces`, which is then in the cache. `report` is told the share that is done."""
+    def observe_piece(
+        self,
+        index: int,
+        report: Report,
+        *,
+        on_frame: Callable[[int, Panorama], None] = lambda *_: None,
+        decoder_threads: int | None = None,
+    ) -> Observations:
+        """One of `pieces`, which is then in the cache. `report` is told the share that is done.
+
+        `on_frame` is given each frame that is decoded, and so none if the piece was in the cache.
+        """
         frames = self.pieces[index]
+
+        def panoramas() -> Iterator[Panorama]:
+            decoded = self.recording.panoramas(frames, decoder_threads)
+            for frame, panorama in zip(frames, decoded, strict=True):
+                on_frame(frame, panorama)
+                yield panorama
 
         def compute() -> Observations:
             # The tracker's libraries take a while to load, and a re-plan has no use for them.
             from shotcaller.piloting.observe.observer import observe
 
-            return observe(self.recording, frames, self._backend, report)
+            return observe(self.recording, frames, panoramas(), self._backend, report)
 
         return cached(Observations, [*self._key, frames], compute)
 
     @cached_property
     def observations(self) -> Observations:
-        lengths, done = [len(frames) for frames in self.pieces], np.zeros(len(self.pieces))
-
-        def piece(index: int) -> Observations:
-            def report(share: float) -> None:
-                done[index] = share
-                self.progress(STAGE, float(np.average(done, weights=lengths)))
-
-            observations = self.observe_piece(index, report)
-            done[index] = 1
-            return observations
-
-        observations = joined([piece(index) for index in range(len(lengths))])
-        self.progress(STAGE, 1)
-        return observations
+        """On a large machine several pieces are watched at once: one cannot keep it busy."""
+        lengths = [len(frames) for frames in self.pieces]
+        at_once = min(max(core_count() // CORES_A_PIECE, 1), MOST_PIECES_AT_ONCE, len(lengths))
+        piece = partial(self.observe_piece, decoder_threads=core_count() // at_once + 1)
+        _ = self._key  # The footage is hashed once, here, and not on each thread.
+        return joined(together(piece, lengths, at_once, partial(self.progress, STAGE)))
 
     def stage(self, style: Style, pins: list[Pin]) -> Stage:
         observations, rate = self.observations, float(self.recording.rate)

@@ -59,13 +59,14 @@ class Recording:
         starts = [span.start for span in self.spans[1:]]
         return sphere.orientation(0, pitch, roll)[np.searchsorted(starts, frames, "right")]
 
-    def panoramas(self, frames: Iterable[int]) -> Iterator[Panorama]:
+    def panoramas(self, frames: Iterable[int], threads: int | None = None) -> Iterator[Panorama]:
         """The level sphere in some frames, given in order."""
         spans = self.spans
         ends = [span.stop for span in spans]
         for index, wanted in groupby(frames, lambda frame: bisect_right(ends, frame)):
             source, level = self.sources[index], self.levelling(np.array(spans[index].start))
-            with PanoramaReader(self.footage[source.id], self._layout(source), level) as reader:
+            media, layout = self.footage[source.id], self._layout(source)
+            with PanoramaReader(media, layout, level, threads=threads) as reader:
                 for frame in wanted:
                     yield reader.at(source.seconds_at(frame, self.rate))
 

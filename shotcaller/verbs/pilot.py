@@ -1,7 +1,7 @@
 """`pilot`: a 360° video becomes an ordinary one that follows the action."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 
 from pydantic import ValidationError
 
@@ -13,8 +13,8 @@ from shotcaller.progress import Progress, silent
 from shotcaller.timeline.pins import parse_pin
 from shotcaller.timeline.plan import Plan, Style
 from shotcaller.verbs.arguments import LevelLike, PathLike, SizeLike, as_level, as_paths, as_size
-from shotcaller.verbs.deliver import check_folder, deliver
-from shotcaller.verbs.trained import as_model, backend_with, remember
+from shotcaller.verbs.finish import finish
+from shotcaller.verbs.trained import as_model, backend_with
 from shotcaller_inference.backend import Backend
 
 
@@ -47,18 +47,7 @@ def pilot(
         recording = open_recording(as_paths(clips), projection, as_level(level))
     texts = [at if isinstance(at, str) else "{:f}:{:f},{:f}".format(*at) for at in follow]
     pins = [parse_pin(f"follow={text}", recording.rate) for text in texts]
-    job = PilotJob(recording, backend_with(as_model(model), "pilot", backend), progress)
-    if output is None:
-        return job.plan(style, frame_size, pins)
-    check_folder(Path(output), [source.path for source in recording.sources], render=render)
-    plan = job.plan(style, frame_size, pins)
-    remember(as_model(model), plan)
-    deliver(
-        plan,
-        recording.footage,
-        Path(output),
-        overview=lambda: job.overview(plan),
-        render=render,
-        progress=progress,
-    )
-    return plan
+    trained = as_model(model)
+    job = PilotJob(recording, backend_with(trained, "pilot", backend), progress)
+    solve = partial(job.plan, style, frame_size, pins)
+    return finish(job, solve, output, trained=trained, render=render)

@@ -8,7 +8,8 @@ from shotcaller.errors import InputError
 from shotcaller.media.frames import FrameReader, planes
 from shotcaller.media.probe import probe
 from shotcaller.timeline.rates import frame_at
-from shotcaller_workers.stages.proxies import FILMSTRIP_FRAMES, write_filmstrip, write_proxy
+from shotcaller_workers.previews.filmstrips import FILMSTRIP_FRAMES, write_filmstrip
+from shotcaller_workers.previews.proxies import write_proxy
 from tests.support.numbered import numbers_in, numbers_of, write_numbered
 from tests.support.programs import ffmpeg, pictures, samples, streams, write_pictures
 

@@ -71,7 +71,7 @@ def test_the_filmstrip_does_not_wait_for_the_proxy(project, numbered):
     footage = uploaded(project, numbered)
     tiles = np.hsplit(pictures(stored(footage.filmstrip))[0], footage.filmstrip_frames)
     assert not footage.proxy
-    assert numbers_of(tiles) == [(50 + 100 * index - 1) // 30 * 30 for index in range(12)]
+    assert numbers_of(tiles) == [120, 420, 720, 1020]
 
 
 def test_a_render_is_shared_out_and_a_corrected_one_reuses_it(project, numbered, drawn):

@@ -1,12 +1,13 @@
 """Observing a stretch of a recording in one streamed pass."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 
 import cv2
 import numpy as np
 
 from shotcaller.arrays import Pixels
+from shotcaller.media.spheres import Panorama
 from shotcaller.overlap import ahead
 from shotcaller.piloting.observe.detector import Detector
 from shotcaller.piloting.observe.lookout import Lookout
@@ -25,9 +26,13 @@ BUFFERED_PIXELS = 50_000_000
 
 
 def observe(
-    recording: Recording, frames: range, backend: Backend, report: Callable[[float], None]
+    recording: Recording,
+    frames: range,
+    panoramas: Iterable[Panorama],
+    backend: Backend,
+    report: Callable[[float], None],
 ) -> Observations:
-    """`report` is told the share of `frames` that is done."""
+    """`panoramas` are those of `frames`, and `report` is told the share that is done."""
     tracker, lookout, record = Tracker(), Lookout(Detector(backend)), Record()
     turns, movers = np.zeros((len(frames), 3), np.float32), MoverFinder()
     tick_frames: list[int] = []
@@ -35,7 +40,7 @@ def observe(
     moments = (np.arange(STILLS) + 0.3) / STILLS * recording.frame_count
     pixels = max(media.picture.width * media.picture.height for media in recording.footage.values())
     depth = int(np.clip(BUFFERED_PIXELS // pixels, 1, 8))
-    stream = ticks(recording.panoramas(frames), recording.rate, frames.start, turns)
+    stream = ticks(panoramas, recording.rate, frames.start, turns)
     with closing(ahead(stream, depth)) as buffered:
         for tick in buffered:
             report((tick.frame - frames.start) / len(frames))

@@ -23,7 +23,7 @@ from shotcaller_workers.drafts import publish_file, store_draft
 from shotcaller_workers.outcomes import Next, Outcome
 from shotcaller_workers.stages import costs
 from shotcaller_workers.stages.observing import pilot_job, watching_tasks
-from shotcaller_workers.stages.proxies import KEYFRAME_SECONDS
+from shotcaller_workers.previews.browser import KEYFRAME_SECONDS
 from shotcaller_workers.work import Work
 
 PIECES_IN_A_TASK = 6

@@ -11,7 +11,9 @@ from shotcaller_web.footage.probes import media_of
 from shotcaller_web.jobs.models import Job, Task
 from shotcaller_web.jobs.options import CutOptions, PilotOptions
 from shotcaller_workers.outcomes import Next, Outcome
+from shotcaller_workers.previews.spheres import SphereProxy
 from shotcaller_workers.stages import costs
+from shotcaller_workers.stages.ingesting import sphere_proxy
 from shotcaller_workers.work import Work
 
 
@@ -44,7 +46,13 @@ def studying_tasks(work: Work) -> list[Next]:
 
 
 def watch(work: Work) -> Outcome:
-    pilot_job(work).observe_piece(work.task.piece, work.report)
+    job, index = pilot_job(work), work.task.piece
+    proxy = _unmade_proxy(work, job.recording)
+    if proxy and proxy.wants(index):
+        with proxy.part(index) as add:
+            job.observe_piece(index, work.report, on_frame=add)
+    else:
+        job.observe_piece(index, work.report)
     return Outcome(found_done=not work.shelf.has_grown)
 
 
@@ -61,6 +69,13 @@ def pilot_job(work: Work) -> PilotJob:
 
 def room_of(work: Work) -> Room:
     return _cut_options(work).as_room({footage.id: path for footage, path in work.paths.items()})
+
+
+def _unmade_proxy(work: Work, recording: Recording) -> SphereProxy | None:
+    """Only if the recording's frames are those of the proxy: one file, read the same way."""
+    footage, source = work.footage[0], recording.sources[0]
+    alike = source.projection == footage.projection and not work.job.base
+    return sphere_proxy(work, footage) if len(work.footage) == 1 and alike else None
 
 
 def _cut_options(work: Work) -> CutOptions:

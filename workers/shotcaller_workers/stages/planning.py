@@ -6,17 +6,13 @@ from typing import Any
 
 from PIL.Image import Image
 
-from shotcaller.multicam import recording as conversations
-from shotcaller.multicam.job import CutJob
-from shotcaller.piloting import recording as panoramas
-from shotcaller.piloting.job import PilotJob
 from shotcaller.progress import Progress
 from shotcaller.timeline.pins import as_pins
 from shotcaller.timeline.plan import Plan
 from shotcaller.timeline.plan_file import plan_json
 from shotcaller.verbs.arguments import as_size
 from shotcaller.verbs.cut import cut
-from shotcaller.verbs.replan import replan
+from shotcaller.verbs.replan import job_of, replan
 from shotcaller.verbs.trained import SHIPPED
 from shotcaller_web.edits.plans import delocalised, localised, stored_plan
 from shotcaller_web.footage.probes import media_of
@@ -84,7 +80,7 @@ def plan(work: Work) -> Outcome:
 
 def _planned(work: Work, progress: Progress) -> Outcome:
     local = _directed(work, progress)
-    stored = delocalised(local, work.paths)
+    stored = delocalised(local, work.places)
     picture = work.scratch / "overview.png"
     _overview(work, local, progress).save(picture, compress_level=1)
     overview = store_draft(work.job, picture, edit_folder(work.job))
@@ -117,9 +113,8 @@ def _directed(work: Work, progress: Progress) -> Plan:
 
 def _overview(work: Work, plan: Plan, progress: Progress) -> Image:
     if plan.cast:
-        recording = conversations.reopen_recording(plan, plan.cast)
-        return CutJob(recording, work.backend, progress).overview(plan)
-    return PilotJob(panoramas.reopen_recording(plan), work.backend, progress).overview(plan)
+        _ = work.paths  # Its thumbnails are read from the footage.
+    return job_of(plan, work.backend, progress, work.media(plan)).overview(plan)
 
 
 def _options(work: Work) -> EditingOptions:

@@ -28,7 +28,7 @@ URGENT_SECONDS = 60
 
 
 def start(work: Work) -> Outcome:
-    return Outcome(then=rendering_steps(work, localised(_stored(work), work.paths), {}))
+    return Outcome(then=rendering_steps(work, localised(_stored(work), work.places), {}))
 
 
 def rendering_steps(work: Work, plan: Plan, made: dict[str, str]) -> list[list[Next]]:
