@@ -7,9 +7,8 @@ from typer import Argument, Option
 
 import shotcaller
 from shotcaller.cli import options
+from shotcaller.cli.cut import Texts
 from shotcaller.errors import InputError
-
-Texts = list[str] | None
 
 
 def _option(metavar: str, text: str, panel: str) -> Any:

@@ -8,9 +8,9 @@ from typer import echo
 
 from shotcaller.cli.display import show_table, shown_progress
 from shotcaller.errors import InputError
-from shotcaller.outputs import staging
 from shotcaller.progress import Progress
 from shotcaller.verbs.trained import backend_with
+from shotcaller_training.folders import model_folder
 from shotcaller_training.teaching.course import Subject, score_all, standings, teach
 from shotcaller_training.teaching.report import CURRENT, NEW, SHIPPED, standings_table
 from shotcaller_training.teaching.splitting import L
@@ -20,8 +20,10 @@ def teach_and_show(
     subject: Subject[L], gather: Callable[[Progress], list[L]], output: Path, current: Path | None
 ) -> None:
     _check(subject, current)
+    if current and current.resolve() == output.resolve():
+        raise InputError(f"{output}: holds the current model, which may prove better; give another")
     # Entered first, so that a folder that cannot be written is refused before the slow work.
-    with staging(output) as draft, shown_progress() as progress:
+    with model_folder(output, subject.kind) as draft, shown_progress() as progress:
         report = teach(subject, gather(progress), draft, current=current, progress=progress)
     for header, rows in report.tables():
         show_table(header, rows)

@@ -1,5 +1,7 @@
 """`overview.png`: a frame from each camera beside its shots, over who speaks and the attention."""
 
+from contextlib import closing
+
 import av
 import cv2
 import numpy as np
@@ -9,10 +11,10 @@ from shotcaller.arrays import Bools, Floats
 from shotcaller.media.colour import Colour, Converter
 from shotcaller.media.frames import FrameReader
 from shotcaller.multicam.attend.conversation import Conversation
-from shotcaller.multicam.direct.virtual.stills import stills_of
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.steps import own_span
 from shotcaller.rendering.panes import Layer, compose
+from shotcaller.rendering.picture import Programme
 from shotcaller.rendering.sheet import (
     FAINT,
     HEADING,
@@ -24,8 +26,9 @@ from shotcaller.rendering.sheet import (
     Sheet,
     clock,
 )
+from shotcaller.timeline.angles import through
 from shotcaller.timeline.cast import SCREENS, Camera
-from shotcaller.timeline.plan import Plan
+from shotcaller.timeline.plan import Plan, Shot
 
 LEFT = MARGIN + 250
 THUMBNAIL = (96, 54)
@@ -43,7 +46,7 @@ def draw_overview(plan: Plan, recording: Recording, conversation: Conversation) 
     sheet.heading(
         "Shots", f"{len(plan.shots)} in {clock(60 * minutes)}, {pace}, {plan.style.name} style"
     )
-    stills = stills_of(plan, recording, THUMBNAIL)
+    stills = _framed_stills(plan, recording, THUMBNAIL)
     for camera in cast.cameras:
         sheet.camera_row(plan, camera, stills.get(camera.name))
     sheet.heading("Speech and attention", "bars: speaking; area: how much the room attends")
@@ -112,3 +115,26 @@ def _across(values: Floats | Bools) -> Floats:
     """One value for each pixel of a lane."""
     row = values.astype(np.float32)[None]
     return np.asarray(cv2.resize(row, (RIGHT - LEFT, 1), interpolation=cv2.INTER_AREA)[0], float)
+
+
+def _framed_stills(
+    plan: Plan, recording: Recording, box: tuple[int, int]
+) -> dict[str, av.VideoFrame]:
+    """Of the cameras that the plan frames for itself, to fit in `box`.
+
+    Each is the frame after the one before, so the file is sought once.
+    """
+    scale = min(side / whole for side, whole in zip(box, plan.size, strict=True))
+    size = [max(2 * round(side * scale / 2), 2) for side in plan.size]
+    shots = {}
+    for index, (camera, panes) in enumerate((plan.angles or {}).items()):
+        frames = recording.frames_of(plan.source(panes[0].source))
+        frame = min(frames.start + len(frames) // 2 + index, max(frames.stop - 1, 0))
+        if frames:
+            shots[camera] = through(Shot(source=panes[0].source, start=frame, end=frame + 1), panes)
+    if not shots:
+        return {}
+    cameras = sorted(shots, key=lambda camera: shots[camera].start)
+    strip = plan.model_copy(update={"size": tuple(size), "shots": [shots[c] for c in cameras]})
+    with closing(Programme(strip, recording.footage).frames("linear")) as drawn:
+        return dict(zip(cameras, drawn, strict=True))

@@ -51,7 +51,7 @@ class Director(Protocol):
     colour: Colour
 
     def step(self, moment: Moment, journal: Journal) -> tuple[Layer | None, Floats]:
-        """The frame's picture, if there is a new one, and its stereo sound."""
+        """The frame's picture, if there is a new one, and its sound, in any channels."""
 
     def plan(self, footage: Footage, frame_count: int) -> Plan: ...
 

@@ -1,26 +1,45 @@
-"""Which recording holds each frame that went out."""
+"""From what went out to the plan's shots, which refer to the recordings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from shotcaller.errors import InputError
-from shotcaller.multicam.steps import extent
+from shotcaller.multicam.steps import covered_frames
+from shotcaller.streaming.inputs.input import Input
 from shotcaller.timeline.plan import Shot, Source
-from shotcaller.timeline.rates import frame_at
 
 
-def recorded_parts(
-    frames: range, pieces: Sequence[Source], rate: Fraction
-) -> Iterator[tuple[str, range]]:
-    """Source ids with their share of `frames`. An outage is in none of them."""
-    done = frames.start
-    for piece in pieces:
-        start, end = (frame_at(seconds, rate) for seconds in extent(piece))
-        if part := range(max(start, done), min(end, frames.stop)):
-            yield piece.id, part
-            done = part.stop
+@dataclass(frozen=True)
+class Take:
+    """A camera on air, from the frame `start` until the next take."""
+
+    start: int
+    camera: Input
+    reason: str
+    confidence: float
 
 
-def check_shots(shots: Sequence[Shot]) -> None:
+def shots_of(
+    takes: Sequence[Take], pieces: Mapping[Input, list[Source]], frame_count: int, rate: Fraction
+) -> list[Shot]:
+    """A take is a shot in each recording that holds some of it. An outage is in none."""
+    shots = []
+    for take, end in zip(takes, [*(take.start for take in takes[1:]), frame_count], strict=False):
+        done = take.start
+        for piece in pieces[take.camera]:
+            frames = covered_frames(piece, rate)
+            if part := range(max(frames.start, done), min(frames.stop, end)):
+                shots.append(
+                    Shot(
+                        source=piece.id,
+                        start=part.start,
+                        end=part.stop,
+                        reason=take.reason,
+                        confidence=take.confidence,
+                    )
+                )
+                done = part.stop
     if not shots:
         raise InputError("the show ended before any picture was recorded, so there is no plan")
+    return shots

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shotcaller.errors import InputError
 from shotcaller.media.probe import Media
-from shotcaller.multicam.recording import Recording
+from shotcaller.multicam.recording import Recording, reopen_recording
 from shotcaller.multicam.setup.names import folded, unique
 from shotcaller.outputs import replacing
 from shotcaller.progress import Progress
@@ -23,18 +23,17 @@ def as_filmed(plan: Plan, footage: Mapping[str, Media], folder: Path, progress: 
     between those files. What an earlier file already shows is copied, and not drawn."""
     if not plan.angles or not plan.cast:
         raise InputError("the plan has no virtual cameras to render")
-    recording = Recording(plan.rate, plan.sources, dict(footage), plan.cast)
+    recording = reopen_recording(plan, plan.cast, footage)
     takes: dict[Source, list[Shot]] = {}
     taken = {folded(source.id) for source in plan.sources}
     for camera, panes in plan.angles.items():
         for run in _runs(recording, camera):
             name = _file_stem(camera, taken)
-            path, offset = (
-                (folder / FOLDER_NAME / f"{name}.mp4").absolute(),
-                run[0].start / plan.rate,
-            )
+            path = (folder / FOLDER_NAME / f"{name}.mp4").absolute()
             check_video_target(path, [source.path for source in plan.sources])
-            source = Source(id=name, path=path, offset=float(offset), camera=camera)
+            source = Source(
+                id=name, path=path, offset=float(run[0].start / plan.rate), camera=camera
+            )
             takes[source] = [through(shot, panes) for shot in run]
     for done, (source, shots) in enumerate(takes.items()):
 

@@ -10,12 +10,11 @@ from shotcaller.errors import InputError, first_problem
 from shotcaller.timeline.cast import Feed, Position
 from shotcaller.timeline.fields import Name, Record, Seconds, Size
 from shotcaller.timeline.gestures import Gesture, Move, as_gestures, pinned, unpinned
-from shotcaller.timeline.pins import Pin, Span, Take
+from shotcaller.timeline.pins import MOST_PINS, Pin, Span, Take
 from shotcaller.timeline.plan import Plan, Style
 from shotcaller.timeline.recasting import recast, renamed, resynced
 from shotcaller.verbs.arguments import as_size
 
-MOST_PINS = 10_000
 Control = Literal["fov", "shortest_shot", "longest_shot", "wide"]
 ACTS = {
     "follow": "Followed a subject",
@@ -62,10 +61,7 @@ def corrected(plan: Plan, correction: Correction) -> Plan:
     pins, cast, names = plan.pins, plan.cast, correction.names
     for unwanted in correction.unpin:
         pins = unpinned(pins, unwanted, plan.rate)
-    for gesture in as_gestures(correction.pins, plan.rate):
-        pins = pinned(plan, pins, gesture)
-    if len(pins) > MOST_PINS:
-        raise InputError(f"an edit holds at most {MOST_PINS:,} pins")
+    pins = pinned(plan, pins, *as_gestures(correction.pins, plan.rate))
     roles = {key: getattr(correction, key) for key in ("shows", "microphones", "seats", "names")}
     if cast is None and (any(roles.values()) or correction.offsets):
         raise InputError("only a multi-camera edit has people, seats and sync to correct")

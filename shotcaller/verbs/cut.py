@@ -1,30 +1,24 @@
 """`cut`: several cameras and microphones become one edit of a conversation."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from shotcaller.errors import InputError, first_problem
 from shotcaller.media.probe import probe
-from shotcaller.multicam.direct.styles import taste_of
+from shotcaller.multicam.direct.styles import adjusted
 from shotcaller.multicam.job import CutJob
-from shotcaller.multicam.observe.heads.any import heads_of
-from shotcaller.multicam.recording import open_recording
+from shotcaller.multicam.opening import natural_size, observe_file, open_recording
 from shotcaller.multicam.setup.flags import Flags, Marks, Named, Timed, with_flags
-from shotcaller.multicam.setup.footage import watched_files
 from shotcaller.multicam.setup.proposal import Proposal, proposal_of
 from shotcaller.multicam.setup.room import Room, load_room
-from shotcaller.multicam.setup.spheres import projected, spheres_in, with_spheres
-from shotcaller.multicam.sync.sources import study
 from shotcaller.progress import Progress, silent
 from shotcaller.timeline.pins import Pin, as_pins
-from shotcaller.timeline.plan import Plan, Source, Style
+from shotcaller.timeline.plan import Plan
 from shotcaller.timeline.rates import HIGHEST_RATE
-from shotcaller.verbs.angles import as_filmed
 from shotcaller.verbs.arguments import PathLike, SizeLike, as_paths, as_size
-from shotcaller.verbs.deliver import check_folder, deliver
-from shotcaller.verbs.trained import as_model, backend_with, housed, remember
+from shotcaller.verbs.deliver import check_folder
+from shotcaller.verbs.finish import finish
+from shotcaller.verbs.trained import as_model, backend_with, housed
 from shotcaller_inference.backend import Backend, default_backend
 
 
@@ -91,7 +85,7 @@ def cut(
     )
     given = room if isinstance(room, Room) else Room() if room is None else load_room(Path(room))
     setup = with_flags(given, flags)
-    chosen = _adjusted(
+    chosen = adjusted(
         setup.style,
         name=style,
         online=online or None,
@@ -108,21 +102,9 @@ def cut(
     backend, chosen = backend_with(trained, "cut", backend), housed(chosen, trained)
     recording = open_recording(setup, backend, progress, heads=heads)
     job = CutJob(recording, backend, progress)
-    plan = job.plan(chosen, as_size(size, recording.natural_size), as_pins(pins, recording.rate))
-    if output is not None:
-        remember(trained, plan)
-        deliver(
-            plan,
-            recording.footage,
-            Path(output),
-            overview=lambda: job.overview(plan),
-            render=render,
-            progress=progress,
-            filmed=as_filmed(plan, recording.footage, Path(output), progress)
-            if angles and plan.angles
-            else None,
-        )
-    return plan
+    frame_size = as_size(size, natural_size(recording))
+    solve = partial(job.plan, chosen, frame_size, as_pins(pins, recording.rate))
+    return finish(job, solve, output, trained=trained, render=render, angles=angles)
 
 
 def propose(
@@ -151,25 +133,10 @@ def observe(
 ) -> None:
     """Do one file's share of the slow work, and leave it in the cache for `propose` and `cut`."""
     room, media = _as_room(footage), probe(Path(file).absolute())
-    files = {media.path: media}
-    room = with_spheres(room, files)
-    study(room, media)
-    if heads and media.path in watched_files(room, files):
-        source = projected(Source(id="file", path=media.path), spheres_in(room, files))
-        heads_of(source, media, backend or default_backend(), progress)
+    observe_file(room, media, backend or default_backend(), progress, heads=heads)
 
 
 def _as_room(footage: Room | PathLike | Sequence[PathLike]) -> Room:
     if isinstance(footage, Room):
         return with_flags(footage, Flags())
     return with_flags(Room(), Flags(files=as_paths(footage)))
-
-
-def _adjusted(style: Style, **changes: str | float | None) -> Style:
-    given = {key: value for key, value in changes.items() if value is not None}
-    try:
-        style = Style.model_validate(style.model_dump() | given)
-    except ValidationError as error:
-        raise InputError(first_problem(error)) from error
-    taste_of(style)
-    return style

@@ -8,11 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from pydantic import ValidationError
-
-from shotcaller.errors import InputError, first_problem
+from shotcaller.errors import InputError
 from shotcaller.media.encode import Encoding
-from shotcaller.multicam.direct.styles import taste_of
+from shotcaller.multicam.direct.styles import adjusted
 from shotcaller.multicam.setup.flags import Named
 from shotcaller.progress import silent
 from shotcaller.streaming.addresses import Address
@@ -20,7 +18,8 @@ from shotcaller.streaming.clock import Clock
 from shotcaller.streaming.cut.crew import crew_of
 from shotcaller.streaming.cut.director import LiveCut
 from shotcaller.streaming.inputs.connections import SCHEMES
-from shotcaller.streaming.inputs.input import FileInput, Input
+from shotcaller.streaming.inputs.file import FileInput
+from shotcaller.streaming.inputs.input import Input
 from shotcaller.streaming.inputs.stream import StreamInput
 from shotcaller.streaming.journal import Decision, Journal
 from shotcaller.streaming.outputs.destinations import check_destination
@@ -83,12 +82,10 @@ def live(
         raise InputError(f"style {style!r}: the pilot has only the default style")
     if sphere is None and (fov or projection or level):
         raise InputError("fov, projection and level are for a 360° input")
-    frame_size, encoding, trained = (
-        as_size(size, DEFAULT_SIZE),
-        Encoding(preset, crf),
-        as_model(model),
-    )
-    chosen, layout, tilt = _style(style, fov, trained), _projection(projection), as_level(level)
+    frame_size, encoding = as_size(size, DEFAULT_SIZE), Encoding(preset, crf)
+    trained, layout, tilt = as_model(model), _projection(projection), as_level(level)
+    chosen = adjusted(Style(online=True), name=style, fov=fov)
+    chosen = housed(chosen, trained) if sphere is None else chosen
     destinations = [
         Address(text) for text in dict.fromkeys(_texts(to) or _texts(folder / PLAYLIST_NAME))
     ]
@@ -154,15 +151,6 @@ def _delivered(show: Show, folder: Path) -> Plan:
 
 def _texts(values: PathLike | Sequence[PathLike]) -> list[str]:
     return [os.fspath(v) for v in ([values] if isinstance(values, str | os.PathLike) else values)]
-
-
-def _style(name: str | None, fov: float | None, trained: Path | None) -> Style:
-    try:
-        style = housed(Style(name=name or Style().name, online=True, fov=fov), trained)
-    except ValidationError as error:
-        raise InputError(first_problem(error)) from error
-    taste_of(style)
-    return style
 
 
 def _projection(name: str | None) -> Projection | None:

@@ -1,6 +1,7 @@
 """`replan`: solve an edit again with other pins, another style, shape, cast or sync."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,8 @@ from shotcaller.progress import Progress, silent
 from shotcaller.timeline.plan import Plan
 from shotcaller.verbs.arguments import PathLike, as_plan
 from shotcaller.verbs.corrections import Correction, corrected
-from shotcaller.verbs.trained import as_model, backend_with, housed, maker_of, remember
+from shotcaller.verbs.finish import finish
+from shotcaller.verbs.trained import as_model, backend_with, housed, maker_of
 from shotcaller_inference.backend import Backend, default_backend
 
 if TYPE_CHECKING:
@@ -28,12 +30,14 @@ def replan(
     render: bool = True,
     progress: Progress = silent,
     backend: Backend | None = None,
+    footage: Mapping[str, Media] | None = None,
     **changes: Any,
 ) -> Plan:
     """Correct a plan, and direct it again from the cached observations.
 
     `changes` are the fields of a `Correction`, such as `pins`, `unpin`, `style` and `size`.
     The model that made the plan is used again, unless `model` is another's folder or `shipped`.
+    With `footage`, by source, no file is probed.
     """
     file = None if isinstance(plan, Plan) else Path(plan)
     plan = as_plan(plan)
@@ -46,27 +50,12 @@ def replan(
         raise InputError(first_problem(error)) from error
     backend = backend or default_backend()
     trained = as_model(model) if model else maker_of(plan, backend)
-    if plan.job == "cut":
+    if plan.job == "cut" and model:
         wanted = wanted.with_settings(style=housed(wanted.style, trained))
-    job = job_of(wanted, backend_with(trained, plan.job, backend), progress)
-    if output is None:
-        return job.plan_again(wanted, plan)
-
-    from shotcaller.verbs.deliver import check_folder, deliver
-
-    check_folder(Path(output), [source.path for source in plan.sources], render=render)
-    solved = job.plan_again(wanted, plan)
-    remember(trained, solved)
-    deliver(
-        solved,
-        job.recording.footage,
-        Path(output),
-        overview=lambda: job.overview(solved),
-        render=render,
-        progress=progress,
-        earlier_folder=file and (file if file.is_dir() else file.parent),
-    )
-    return solved
+    job = job_of(wanted, backend_with(trained, plan.job, backend), progress, footage)
+    earlier = file and (file if file.is_dir() else file.parent)
+    solve = partial(job.plan_again, wanted, plan)
+    return finish(job, solve, output, trained=trained, render=render, earlier_folder=earlier)
 
 
 def job_of(

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 def as_model(model: PathLike | None) -> Path | None:
-    return None if model in (None, SHIPPED) else Path(model or "")
+    return None if model is None or model == SHIPPED else Path(model)
 
 
 def backend_with(
@@ -69,16 +69,20 @@ def remember(model: Path | None, plan: Plan) -> None:
 
 
 def maker_of(plan: Plan, backend: Backend) -> Path | None:
-    """The trained model that made a plan. None, if `backend` has that version or nobody does."""
+    """The trained model that made a plan. None, if `backend` has that version or nobody does.
+
+    A house style's pace suits no other model, so without its own it is refused.
+    """
     name, version = _taught(plan)
     if not version or backend.describe(name).version == version:
         return None
     if (kept := _kept(plan)) and kept.is_dir():
         return kept
-    logger.warning(
-        f"The plan was made with {name} {version}, which is not here, so the usual one is used. "
-        "If it was a trained model, give its folder with --model."
-    )
+    problem = f"The plan was made with {name} {version}, which is not here"
+    if plan.style.house:
+        raise InputError(f"{problem}. Choose that house style's model again, or `{SHIPPED}`.")
+    # It may as well be the model of an earlier release, whose plans must still open.
+    logger.warning(f"{problem}, so the usual one is used. If you trained it, choose it again.")
     return None
 
 

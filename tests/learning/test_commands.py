@@ -65,6 +65,11 @@ def test_a_folder_that_holds_no_model_is_refused(skaters, tmp_path):
         shotcaller.pilot(skaters[0], model=tmp_path)
 
 
+def test_the_model_to_beat_is_not_written_over(pilot_model, skaters):
+    with pytest.raises(shotcaller.InputError, match="holds the current model"):
+        run("train", "pilot", skaters[0].parent, "--current", pilot_model, "-o", pilot_model)
+
+
 def test_an_edl_finds_its_footage_beside_it(talks):
     edl = talks[0]["wide"].with_name("cut.edl")
     scores = json.loads(run("evaluate", "attention", "--edl", edl, "--no-heads", "--json"))
@@ -93,3 +98,11 @@ def test_one_edl_teaches_a_style_that_carries_over_to_another_talk(talks, tmp_pa
     assert scores["new"]["agreement"] > 0.75 > 0.25 > scores["shipped"]["agreement"]
     assert shotcaller.replan(tmp_path / "second").shots == plan.shots
     assert shotcaller.replan(tmp_path / "second", model="shipped").style.house is None
+    own = default_backend().with_own_models(model)
+    assert shotcaller.replan(tmp_path / "second", backend=own).style.house == plan.style.house
+    with pytest.raises(shotcaller.InputError, match="Choose that house style's model again"):
+        shotcaller.replan(plan.with_settings(models={"attention": "lost"}))
+    closeups = {name: talks[1][name] for name in ("ana", "ben")}
+    show = shotcaller.live(None, tmp_path / "live", closeups=closeups, model=model, seconds=0.5)
+    assert show.style.house == plan.style.house
+    assert show.models["attention_online"] == load_report(model).versions["attention_online"]

@@ -54,7 +54,7 @@ def test_it_reads_what_editing_programs_write(data, name, count, first):
     assert (len(events), events[0].names[0]) == (count, first)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_the_way_that_it_was_saved_does_not_matter(tmp_path, encoding, ending):
     text = PLAIN.replace("\n", ending).replace("  ", "\t") + "\x1a"

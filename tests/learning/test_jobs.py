@@ -61,7 +61,9 @@ def test_accepted_labels_and_pins_teach_a_pilot(project, editor, skaters):
     editor.post(f"{API}/projects/{project.id}/models/rollback/", {"kind": "pilot"})
     assert selector(plan_from(project, "pilot", [pinned])) == selector(old)
     assert selector(plan_from(project, "replan", base=new)) == selector(new)
-    archive = zipfile.ZipFile(BytesIO(editor.get(f"{API}/models/{model['id']}/download/").content))
+    archive = zipfile.ZipFile(
+        BytesIO(editor.get(f"{API}/models/{model['id']}/download/").getvalue())
+    )
     assert {"pilot_selector.onnx", "report.json"} <= set(archive.namelist())
 
 

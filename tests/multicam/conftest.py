@@ -1,5 +1,7 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from tests.support import meetings
@@ -8,6 +10,13 @@ TURNS = [
     *(("Ana", 1, 9), ("Ben", 4, 4.4), ("Ben", 9.5, 17), ("Cleo", 17.5, 25), ("Ana", 21, 21.4)),
     *(("Ana", 25.5, 31), ("Cleo", 31.5, 36), ("Ben", 36.5, 43)),
 ]
+
+
+class Shoot(SimpleNamespace):
+    @property
+    def meeting(self):
+        """With a random source of its own, so that no test's sounds depend on earlier tests."""
+        return replace(self.filmed, random=np.random.default_rng(1))
 
 
 @pytest.fixture(scope="session")
@@ -26,9 +35,9 @@ def shoot(tmp_path_factory):
     sounds = {name: meeting.microphone(name) for name in meeting.people}
     mics = {n: meetings.write_sound(folder / f"mic_{n.lower()}.wav", s) for n, s in sounds.items()}
     wide = cameras.pop("wide")
-    return SimpleNamespace(
+    return Shoot(
         folder=folder,
-        meeting=meeting,
+        filmed=meeting,
         starts=starts,
         closeups=cameras,
         wide=wide,

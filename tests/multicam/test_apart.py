@@ -1,11 +1,18 @@
+import os
+
 import pytest
 
+from shotcaller.apart import apart
 from shotcaller.errors import InputError
-from shotcaller.media.probe import probe
-from shotcaller.multicam.observe.apart import apart
+from shotcaller.timeline.text_files import read_text
 
 
-def test_a_result_or_an_input_error_comes_back_from_the_other_process(shoot, tmp_path):
-    assert apart(probe, shoot.wide) == probe(shoot.wide)
-    with pytest.raises(InputError, match=r"lost\.mov: no such file"):
-        apart(probe, tmp_path / "lost.mov")
+def test_a_result_comes_back_from_the_other_process_whatever_it_prints():
+    assert apart(os.write, 1, b"noise") == 5
+
+
+def test_an_input_error_is_raised_as_it_is_and_any_other_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"lost\.csv"):
+        apart(read_text, tmp_path / "lost.csv")
+    with pytest.raises(ChildProcessError, match="ZeroDivisionError"):
+        apart(divmod, 1, 0)

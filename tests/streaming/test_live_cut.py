@@ -13,7 +13,7 @@ from shotcaller.streaming.parcels import Parcel
 from tests.support import programs
 from tests.support.meetings import simulate, write_camera, write_sound
 from tests.support.programs import ffmpeg, pictures, samples, streams
-from tests.support.services import free_port, wait_until
+from tests.support.services import free_port
 from tests.support.shows import OnAir, rtsp_camera, running, sending
 
 SIZE = "64x36"
@@ -55,10 +55,11 @@ def test_a_camera_that_drops_is_cut_away_from(shoot, tmp_path):
             for name, url in urls.items()
         }
         with OnAir(None, tmp_path, closeups=urls, size=SIZE, style="speaker") as show:
-            cut = show.until("shot", camera="Ben")["time"]
+            show.until("shot", camera="Ben")
             senders["Ben"].kill()
-            lost = show.until("lost", after=cut, input="Ben")["time"]
-            show.until("status", after=max(lost, show.decisions[-1]["time"]) + 1)
+            senders["Ben"].wait()
+            show.lose("Ben")
+            show.play("Ana")
     assert show.plan.source(show.plan.shots[-1].source).camera == "Ana"
     shotcaller.render(tmp_path / "plan.json", tmp_path / "again.mp4")
 
@@ -69,8 +70,10 @@ def test_a_sender_whose_clock_is_slow_is_placed_again(shoot, tmp_path):
         sending(shoot / "Ana.mp4", f"{url}?listen=1", pace=0.9),
         OnAir(None, tmp_path, closeups={"Ana": url}, size=SIZE) as show,
     ):
-        wait_until((tmp_path / "recordings" / "Ana-002.mkv").exists, "a second piece")
-        show.until("status", after=show.decisions[-1]["time"] if show.decisions else 0)
+        show.play("Ana")
+        before = set(tmp_path.glob("recordings/*"))
+        show.wait(lambda: set(tmp_path.glob("recordings/*")) - before, "another piece")
+        show.play("Ana")
     assert len({shot.source for shot in show.plan.shots}) > 1
 
 
@@ -81,9 +84,10 @@ def test_srt_in_and_out_and_no_secret_is_kept(shoot, tmp_path, caplog):
     with (
         running(*receiver, "-t", 1, received) as receiving,
         sending(shoot / "Ana.mp4", f"{source}&mode=listener"),
-        OnAir(None, folder, closeups={"Ana": source}, size=SIZE, to=target),
+        OnAir(None, folder, closeups={"Ana": source}, size=SIZE, to=target) as show,
     ):
-        wait_until(lambda: receiving.poll() is not None, "a second of the programme")
+        show.wait(lambda: receiving.poll() is not None, "a second of the programme")
+        show.play("Ana")
     assert [stream["codec_name"] for stream in streams(received)] == ["h264", "aac"]
     assert len(pictures(received))
     kept = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
@@ -93,14 +97,11 @@ def test_srt_in_and_out_and_no_secret_is_kept(shoot, tmp_path, caplog):
 def test_rtsp_comes_in_while_one_destination_is_down(shoot, tmp_path):
     url, nobody = f"rtsp://127.0.0.1:{free_port()}/cam", f"tcp://127.0.0.1:{free_port()}"
     to = [nobody, tmp_path / "show.ts"]
-    with OnAir(None, tmp_path, closeups={"Ana": f"{url}?listen"}, size=SIZE, to=to) as show:
-
-        def sent():
-            options = "-rtsp_transport", "tcp", "-t", 3
-            with sending(shoot / "Ana.mp4", url, *options, form="rtsp") as sender:
-                return sender.wait() == 0 and show.decisions
-
-        wait_until(sent, "the push")
+    with (
+        sending(shoot / "Ana.mp4", url, "-rtsp_transport", "tcp", form="rtsp", retry=True),
+        OnAir(None, tmp_path, closeups={"Ana": f"{url}?listen"}, size=SIZE, to=to) as show,
+    ):
+        show.play("Ana", 2)
     assert show.plan.frame_count and samples(to[1]).any()
     assert len(streams(show.plan.sources[0].path)) == 2
 
@@ -109,10 +110,7 @@ def test_an_rtsp_camera_is_joined_midway(shoot, tmp_path):
     with rtsp_camera(shoot / "Ben.mp4") as place:
         closeups = {"Ben": f"rtsp://ben:swordfish@{place}/cam"}
         with OnAir(None, tmp_path, closeups=closeups, size=SIZE, to=tmp_path / "show.ts") as show:
-            wait_until(
-                lambda: (file := tmp_path / "show.ts").exists() and file.stat().st_size > 30_000,
-                "sound",
-            )
+            show.play("Ben")
     assert show.plan.frame_count and pictures(tmp_path / "show.ts")[-1].mean() > 200
     assert not any(b"swordfish" in p.read_bytes() for p in tmp_path.rglob("*") if p.is_file())
 

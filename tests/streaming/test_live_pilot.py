@@ -92,13 +92,12 @@ def test_a_dropped_stream_is_ridden_out_and_recorded_as_it_came(clip, stuck, tmp
     url = f"tcp://127.0.0.1:{free_port()}"
     with OnAir(url, tmp_path, size=SIZE, to=tmp_path / "show.mkv", backend=stuck) as show:
         with sending(clip, f"{url}?listen=1"):
-            show.until("view", after=1)
-        lost = show.until("lost")["time"]
+            show.play("sphere")
+        show.lose("sphere")
         before = set(tmp_path.glob("recordings/*"))
         with sending(clip, f"{url}?listen=1"):
-            wait_until(lambda: set(tmp_path.glob("recordings/*")) - before, "a new recording")
-            show.until("back", after=lost)
-            last = show.until("view", after=show.decisions[-1]["time"] + 2)["time"]
+            show.play("sphere")
+            last = show.decisions[-1]["time"] - 0.1
 
     first = show.plan.sources[0]
     assert show.plan.source(show.plan.shots[-1].source).path not in before and show.plan.pins

@@ -39,7 +39,8 @@ def write_labelled_clip(folder, seed, seconds):
         for shirt, phase, place in zip(shirts, phases, places[frame], strict=True):
             paste(image, figure(tuple(shirt), phase + frame / RATE), *place)
     folder.mkdir(parents=True, exist_ok=True)
-    clip = write_pictures(folder / f"clip{seed:03}.mp4", frames, rate=RATE)
+    # The bytes decide which clips are held out, and they would vary with the number of cores.
+    clip = write_pictures(folder / f"clip{seed:03}.mp4", frames, "-threads", 1, rate=RATE)
     rows = [(n, *np.round([y, p, 0.7 * h, h], 2)) for n, (y, p, h) in enumerate(places[:, 0])]
     with clip.with_suffix(".csv").open("w", newline="") as file:
         csv.writer(file).writerows([("frame", "yaw", "pitch", "width", "height"), *rows])

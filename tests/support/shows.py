@@ -3,11 +3,13 @@
 import socketserver
 import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from http.client import parse_headers
 
 import shotcaller
+from shotcaller.streaming.inputs.stream import STALE_SECONDS
 from tests.support.services import wait_until
 
 
@@ -20,11 +22,30 @@ def running(*command, **options):
             process.kill()
 
 
-def sending(clip, url, *options, form="mpegts", pace=1, **streams):
+@contextmanager
+def _retrying(*command):
+    """Started again whenever it ends, as it does while nobody listens."""
+    done = threading.Event()
+
+    def keep_up():
+        while not done.is_set():
+            with running(*command) as process:
+                while not done.wait(0.1) and process.poll() is None:
+                    pass
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(keep_up)
+        try:
+            yield
+        finally:
+            done.set()
+
+
+def sending(clip, url, *options, form="mpegts", pace=1, retry=False, **streams):
     """The system's FFmpeg, playing a clip round and round."""
     source = "-readrate", pace, "-stream_loop", -1, "-i", clip, "-c", "copy", "-muxdelay", 0
     command = "ffmpeg", "-nostdin", "-v", "quiet", *source, *options, "-f", form, url
-    return running(*command, **streams)
+    return _retrying(*command) if retry else running(*command, **streams)
 
 
 class _Rtsp(socketserver.StreamRequestHandler):
@@ -72,7 +93,7 @@ class OnAir:
 
     def __init__(self, *arguments, **options):
         self.decisions, self._stop, self._pool = [], threading.Event(), ThreadPoolExecutor(1)
-        watched = {"on_decision": self.decisions.append, "stop": self._stop, "wait": 300}
+        watched = {"on_decision": self._note, "stop": self._stop, "wait": 300}
         self._show = self._pool.submit(shotcaller.live, *arguments, **watched | options)
 
     def __enter__(self):
@@ -86,11 +107,50 @@ class OnAir:
 
     def until(self, event, after=-1, **details):
         """The first such decision that is later than the second `after`."""
+        wanted = {"event": event, **details}.items()
+        return self.wait(
+            lambda: next(
+                (d for d in self.decisions[:] if wanted <= d.items() and d["time"] > after), None
+            ),
+            f"{event} {details}",
+        )
 
-        def found():
+    def wait(self, condition, what):
+        def met():
             assert not (self._show.done() and self._show.result()), "the show is over"
-            wanted = {"event": event, **details}.items()
-            return [d for d in self.decisions[:] if wanted <= d.items() and d["time"] > after]
+            return condition()
 
-        wait_until(found, f"{event} {details}")
-        return found()[0]
+        return wait_until(met, what)
+
+    def catch_up(self):
+        """Until the programme has reached the present, however far behind it is."""
+        self.until("status")
+        return self.until("status", after=time.monotonic() - self._began)["time"]
+
+    def play(self, name, seconds=1):
+        """Until this long of an input that comes from now on has gone out, with no break."""
+        since = self.catch_up()
+
+        def is_unbroken():
+            news = [d for d in self.decisions[:] if d.get("input") == name]
+            start = max([since, *(d["time"] for d in news)])
+            is_lost = news and news[-1]["event"] == "lost"
+            return not is_lost and self.decisions[-1]["time"] > start + seconds + STALE_SECONDS
+
+        self.wait(is_unbroken, f"{seconds} s of {name}")
+
+    def lose(self, name):
+        """Until an input whose sender has gone is off the air."""
+        self.catch_up()
+
+        def is_lost():
+            return [d["event"] for d in self.decisions[:] if d.get("input") == name][-1:] == [
+                "lost"
+            ]
+
+        self.wait(is_lost, f"the loss of {name}")
+
+    def _note(self, decision):
+        if decision["event"] == "start":
+            self._began = time.monotonic()
+        self.decisions.append(decision)

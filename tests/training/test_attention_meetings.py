@@ -120,7 +120,7 @@ def test_a_plan_is_an_editors_cut(folder):
     (folder / "cuts" / "Board1a.json").write_text(json.dumps(plan))
     (meeting,) = read_meetings(folder)
     assert (meeting.labels == 1).tolist() == [[1, 0, 0, 0, 0]] * 10 + [[0, 1, 0, 0, 1]] * 10
-    assert meeting.fixtures == ("slides",)
+    assert meeting.screens == ("slides",)
 
 
 @pytest.mark.parametrize(

@@ -23,15 +23,6 @@ from tests.support.labelled_meetings import (
 from tests.support.programs import shotcaller
 
 
-@pytest.fixture(autouse=True)
-def _one_thread():
-    """Threads that spin while they wait for each other crawl on a busy machine."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
-
-
 @pytest.mark.parametrize("online", [False, True])
 def test_the_shipped_graphs_are_the_shipped_weights(online):
     name, network = model_name(online=online), AttentionNetwork(online=online).eval()

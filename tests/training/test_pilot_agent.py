@@ -49,7 +49,6 @@ def test_appearance_is_wired_in_for_real_labels_to_teach():
 
 
 def test_training_improves_the_choice_and_writes_graphs_that_run(tmp_path):
-    torch.set_num_threads(1)
     untrained, trained = (train_pilot(tmp_path, steps=steps) for steps in (1, 10))
     assert trained["reward"] > untrained["reward"] + 0.1
     backend = InProcessBackend(tmp_path)

@@ -1,14 +1,14 @@
 """Who speaks and what the room attends to: all that the director needs, kept in the cache."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from shotcaller.arrays import Bools, Floats, Ints
 from shotcaller.cache import cached
 from shotcaller.media.probe import Media
-from shotcaller.multicam.attend.faces import Faces, Watcher, head_cameras, watch_together
+from shotcaller.multicam.attend.faces import Faces, Watcher, head_cameras
 from shotcaller.multicam.attend.joint import scores
 from shotcaller.multicam.attend.speech.direction import with_direction
 from shotcaller.multicam.attend.speech.levels import levels_of
@@ -21,19 +21,22 @@ from shotcaller.multicam.attend.speech.lips import (
 from shotcaller.multicam.attend.speech.voice_detector import MODEL as VOICE_MODEL
 from shotcaller.multicam.attend.speech.voices import speaking
 from shotcaller.multicam.attend.speech.wordless import without_wordless
-from shotcaller.multicam.observe import listening
-from shotcaller.multicam.observe.heads import observer as observe
-from shotcaller.multicam.observe.heads.any import observer_of
+from shotcaller.multicam.observe import arrivals, listening, packets, slides
+from shotcaller.multicam.observe.heads import observer
+from shotcaller.multicam.observe.heads.observer import watch_together
+from shotcaller.multicam.observe.heads.tracks import RATE_HZ
 from shotcaller.multicam.recording import Recording
+from shotcaller.multicam.series import sums_around
 from shotcaller.multicam.setup.seating import Seating
-from shotcaller.multicam.steps import STEP_RATE, steps, sums_around
+from shotcaller.multicam.steps import STEP_RATE, own_span, steps
 from shotcaller.progress import Progress
-from shotcaller.timeline.cast import SCREENS, Cast
+from shotcaller.timeline.cast import SCREENS, SLIDES, Cast
+from shotcaller.timeline.plan import Source
 from shotcaller_inference.backend import Backend
 
-REVISIONS = 2, listening.VERSION, observe.REVISION
+VERSIONS = 3, *(stage.VERSION for stage in (arrivals, listening, observer, packets, slides))
 """Raise the first when a change to the code changes a conversation."""
-STEPS_PER_MOMENT = STEP_RATE // observe.RATE_HZ
+STEPS_PER_MOMENT = STEP_RATE // RATE_HZ
 AWAY_SECONDS = 6.0
 """A head that is lost for this long has left its camera's picture."""
 
@@ -42,7 +45,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Conversation:
-    """Every array is by steps first."""
+    """Every array but the last is by steps first."""
 
     speech: Bools
     """By people."""
@@ -54,10 +57,12 @@ class Conversation:
     """By people: the seat is empty."""
     loudest: Ints
     """The person whose microphone has the highest level, as it was recorded."""
+    new_slides: Ints = field(default_factory=lambda: np.zeros(0, int))
+    """The steps at which a slide comes up, where head pose cannot tell whether it is looked at."""
 
 
 def model_versions(cast: Cast, backend: Backend, *, online: bool) -> dict[str, str]:
-    models = [scores.model_name(online=online), *(observe.MODELS if cast.heads else ())]
+    models = [scores.model_name(online=online), *(observer.MODELS if cast.heads else ())]
     models += [] if online else [VOICE_MODEL]
     return {model: backend.describe(model).version for model in models}
 
@@ -66,7 +71,7 @@ def conversation_of(
     recording: Recording, backend: Backend, progress: Progress, *, online: bool
 ) -> Conversation:
     def compute() -> Conversation:
-        watch_together(_watched(recording), backend, progress, observer_of(recording.sources))
+        watch_together(_watched(recording), backend, progress)
         watcher = Watcher(recording.footage, recording.step_count, backend)
         faces = watcher.people(recording.cast, recording.sources)
         progress("Following the conversation", 0)
@@ -77,16 +82,32 @@ def conversation_of(
             speech = without_wordless(voiced, feeds, recording.sources, recording.footage, backend)
         attention = attention_by_step(recording.cast, speech, faces, backend, online=online)
         progress("Following the conversation", 1)
-        return Conversation(speech, voiced, attention, _away(faces, online), loudest)
+        away, new_slides = _away(faces, online), _unwatched_slides(recording, faces)
+        return Conversation(speech, voiced, attention, away, loudest, new_slides)
 
-    versions = model_versions(recording.cast, backend, online=online), REVISIONS
+    versions = model_versions(recording.cast, backend, online=online), VERSIONS
     return cached(Conversation, (recording.key, online, versions), compute)
 
 
-def _watched(recording: Recording) -> list[Media]:
+def _watched(recording: Recording) -> list[tuple[Source, Media]]:
     cameras = head_cameras(recording.cast).values() if recording.cast.heads else ()
-    files = (recording.footage[piece.id] for c in cameras for piece in recording.pieces(c.name))
-    return list({media.path: media for media in files}.values())
+    pieces = (piece for camera in cameras for piece in recording.pieces(camera.name))
+    return [(piece, recording.footage[piece.id]) for piece in pieces]
+
+
+def _unwatched_slides(recording: Recording, faces: Faces) -> Ints:
+    """The steps at which the slides change while too few heads are seen to tell who looks."""
+    count = recording.step_count
+    seen = sums_around(~np.isnan(faces.angles_degrees[..., 0]), steps(AWAY_SECONDS)) > 0
+    feeds = [c for c in recording.cast.cameras if c.shows == [SLIDES] and not c.within]
+    changes = {
+        steps(piece.recording_seconds(seconds))
+        for camera in feeds
+        for piece in recording.pieces(camera.name)
+        for seconds in slides.changes_in(recording.footage[piece.id]).seconds
+        if own_span(piece)[0] <= seconds < own_span(piece)[1]
+    }
+    return np.array(sorted(s for s in changes if 0 <= s < count and seen[s].sum() < 2), int)
 
 
 def attention_by_step(
@@ -100,7 +121,7 @@ def attention_by_step(
         seating_of(cast),
         backend,
         online=online,
-        fixtures=fixtures_of(cast),
+        screens=screens_of(cast),
     )
     return np.repeat(moments, STEPS_PER_MOMENT, axis=0)[: len(speech)].astype(np.float32)
 
@@ -162,7 +183,7 @@ def _away(faces: Faces, online: bool) -> Bools:
     return np.asarray((sums_around(lost, 0, width) > 0) & (seen.mean(axis=0) > 0.5))
 
 
-def fixtures_of(cast: Cast) -> list[str]:
+def screens_of(cast: Cast) -> list[str]:
     shown = {name for camera in cast.cameras for name in camera.shows}
     return [name for name in SCREENS if name in shown or getattr(cast, name)]
 

@@ -1,8 +1,6 @@
 """What the cameras see of each person, on the recording's clock."""
 
-import threading
 from collections.abc import Mapping, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,19 +8,14 @@ import numpy as np
 from shotcaller.arrays import Floats
 from shotcaller.media.probe import Media
 from shotcaller.multicam.attend.people import nearest, people_in
-from shotcaller.multicam.observe.heads.any import Observer
 from shotcaller.multicam.observe.heads.observer import observe_heads
 from shotcaller.multicam.observe.heads.tracks import RATE_HZ, HeadTracks
 from shotcaller.multicam.observe.packets import MOVEMENT_RATE, scan_packets
 from shotcaller.multicam.steps import on_clock
-from shotcaller.progress import Progress
 from shotcaller.timeline.cast import Camera, Cast
 from shotcaller.timeline.plan import Source
 from shotcaller_inference.backend import Backend
-from shotcaller_inference.settings import core_count
 
-MOST_WATCHED_AT_ONCE = 4
-"""Each has a decoder, whose frames take 200 MB at 4K."""
 LEAST_FACE_SHARE = 0.5
 """Of the most prominent face. A lesser one is in the background, or passing by."""
 
@@ -87,8 +80,8 @@ class Watcher:
             seen = people_in(pieces, self.footage, self.steps, self.backend, screens)
             for name in (n for n, c in virtual.items() if c.within == table and n in cast.spots):
                 if one := nearest(seen, cast.spots[name]):
-                    found.angles_degrees[:, cast.names.index(name)] = one.rows[:, 3:5]
-                    found.mouth[:, cast.names.index(name)] = one.rows[:, 5]
+                    found.angles_degrees[:, cast.names.index(name)] = one.angles_degrees
+                    found.mouth[:, cast.names.index(name)] = one.mouth
         for camera in (c for c in cast.cameras if c in closest.values() and not c.within):
             pieces = [source for source in sources if source.camera == camera.name]
             faces = self.faces(pieces, len(camera.people))
@@ -98,39 +91,6 @@ class Watcher:
                     found.angles_degrees[:, person] = faces.angles_degrees[:, face]
                     found.mouth[:, person] = faces.mouth[:, face]
         return found
-
-
-def watch_together(
-    cameras: Sequence[Media],
-    backend: Backend,
-    progress: Progress,
-    observe: Observer = observe_heads,
-) -> None:
-    """Fill the cache with several files' heads at once, since one file keeps only one core busy.
-
-    Progress is reported from the caller's thread, and an error there stops the others.
-    """
-    done, stopped = dict.fromkeys((media.path for media in cameras), 0.0), threading.Event()
-
-    def watch(media: Media) -> None:
-        def note(_: str, fraction: float) -> None:
-            if stopped.is_set():
-                raise CancelledError
-            done[media.path] = fraction * media.duration
-
-        observe(media, backend, note)
-
-    with ThreadPoolExecutor(min(core_count(), MOST_WATCHED_AT_ONCE)) as pool:
-        waiting = {pool.submit(watch, media) for media in cameras}
-        try:
-            while waiting:
-                finished, waiting = wait(waiting, 0.2, FIRST_EXCEPTION)
-                for future in finished:
-                    future.result()
-                progress("Watching", sum(done.values()) / sum(m.duration for m in cameras))
-        finally:
-            stopped.set()
-            pool.shutdown(cancel_futures=True)
 
 
 def head_cameras(cast: Cast) -> dict[str, Camera]:

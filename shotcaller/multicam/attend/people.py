@@ -11,9 +11,11 @@ import numpy as np
 from shotcaller.arrays import Bools, Floats
 from shotcaller.geometry import sphere
 from shotcaller.media.probe import Media
-from shotcaller.multicam.observe.heads.any import heads_of, is_sphere
+from shotcaller.multicam.attend.speech.lips import lip_activity
+from shotcaller.multicam.observe.heads.observer import observe_heads
 from shotcaller.multicam.observe.heads.ring import RADIANS_A_HEIGHT, pitch_radians
 from shotcaller.multicam.observe.heads.tracks import RATE_HZ, HeadTracks
+from shotcaller.multicam.setup.spheres import is_sphere
 from shotcaller.multicam.steps import STEP_RATE, on_clock
 from shotcaller.timeline.cast import MOST_PEOPLE, Spot
 from shotcaller.timeline.plan import Source
@@ -25,6 +27,11 @@ MOST_SHARED = 0.05
 WALKING_DEGREES_A_SECOND = 35.0
 LEAST_PRESENCE, LEAST_SIZE = 0.1, 0.25
 """Against the face that is seen most, and the middle size. A lesser one is passing by."""
+LONGEST_STILL_SECONDS = 60
+LEAST_SWAY = 0.04
+"""In faces. A picture seems to move by a quarter of this, and a listener by several times more."""
+STIRRING = 0.6
+"""Of the lips' activity, which a single word reaches."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,23 @@ class Presence:
     def seen(self) -> Bools:
         return np.asarray(~np.isnan(self.rows[:, 0]))
 
+    @property
+    def angles_degrees(self) -> Floats:
+        return self.rows[:, 3:5]
+
+    @property
+    def mouth(self) -> Floats:
+        return self.rows[:, 5]
+
+    @property
+    def is_a_picture(self) -> bool:
+        """Such as a poster: seen for long, and neither the head nor the lips ever move."""
+        if self.seen.sum() < LONGEST_STILL_SECONDS * STEP_RATE:
+            return False
+        places = self.rows[self.seen, :2] - [self.spot.yaw, self.spot.pitch]
+        sway = np.percentile(np.hypot(*sphere.wrap(places).T), 99) / self.spot.height
+        return bool(sway < LEAST_SWAY and not (lip_activity(self.mouth[:, None]) > STIRRING).any())
+
 
 def people_in(
     pieces: Sequence[Source],
@@ -52,7 +76,7 @@ def people_in(
     tracks = []
     for piece in pieces:
         media = footage[piece.id]
-        for rows in _in_degrees(heads_of(piece, media, backend), piece, media).swapaxes(0, 1):
+        for rows in _in_degrees(observe_heads(media, backend, piece), piece, media).swapaxes(0, 1):
             on_clock(rows, RATE_HZ, piece, clocked := np.full((steps, 6), np.nan, np.float32))
             if not np.isnan(clocked[:, 0]).all():
                 tracks.append(_presence(clocked))

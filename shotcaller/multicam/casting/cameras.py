@@ -3,18 +3,18 @@
 import numpy as np
 
 from shotcaller.arrays import Bools
-from shotcaller.multicam.attend.speech.lips import lip_activity
+from shotcaller.multicam.attend.speech.lips import TALKING_ACTIVITY, lip_activity
 from shotcaller.multicam.attend.speech.voices import speaking
 from shotcaller.multicam.casting.clues import Clues, best_pairs, paired
 from shotcaller.multicam.casting.draft import Angle, Draft, Voice
 from shotcaller.multicam.casting.microphones import best_camera_sound
+from shotcaller.multicam.series import sums_around
 from shotcaller.multicam.setup.names import EVERYONE, file_label, names_in
-from shotcaller.multicam.steps import steps, sums_around
+from shotcaller.multicam.steps import steps
 from shotcaller.timeline.cast import MOST_PEOPLE
 
 SAME_PERSON_WEIGHT = 0.25
 """What it takes to say that a face is of someone who has a camera already."""
-MOVING_LIPS = 0.7
 QUIET_SHARE = 0.04
 """Someone who speaks for less of the time may be in a picture without their lips showing it."""
 
@@ -87,7 +87,7 @@ def _match_by_faces(draft: Draft, clues: Clues, seen: list[Angle], talk: dict[st
 
 def _lips_moving(angle: Angle, clues: Clues) -> Bools:
     """Faces by steps."""
-    return np.asarray(lip_activity(clues.faces(angle).mouth).T > MOVING_LIPS)
+    return np.asarray(lip_activity(clues.faces(angle).mouth).T > TALKING_ACTIVITY)
 
 
 def _known_faces(

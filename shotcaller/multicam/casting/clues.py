@@ -12,8 +12,9 @@ from shotcaller.multicam.attend.faces import Faces, Watcher, no_faces
 from shotcaller.multicam.attend.speech.levels import Levels, levels_of
 from shotcaller.multicam.attend.speech.lips import correlation, lip_activity
 from shotcaller.multicam.casting.draft import Angle, Draft, Voice
+from shotcaller.multicam.series import means_around
 from shotcaller.multicam.setup.names import telling_words
-from shotcaller.multicam.steps import means_around, steps
+from shotcaller.multicam.steps import steps
 from shotcaller.timeline.cast import Evidence, Feed
 
 NAME_WEIGHT = 0.5

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 
-import cv2
 import numpy as np
 
 from shotcaller.arrays import Floats
-from shotcaller.media.frames import FrameReader, planes
+from shotcaller.media.frames import FrameReader
 from shotcaller.media.probe import Media
+from shotcaller.multicam.observe.thumbnails import thumbnail
 from shotcaller.multicam.steps import extent
 from shotcaller.timeline.plan import Source
 
@@ -52,6 +52,4 @@ def picture_likeness(earlier: Media, later: Media) -> float:
 
 def _thumbnail(media: Media, seconds: float) -> Floats:
     with FrameReader(media) as reader:
-        frame = reader.near(seconds)
-    small = [cv2.resize(plane, (16, 9), interpolation=cv2.INTER_AREA) for plane in planes(frame)]
-    return np.asarray(np.array(small, float) / (4 if media.picture.deep else 1))
+        return thumbnail(reader.near(seconds), (16, 9))

@@ -101,7 +101,7 @@ def _add_cameras(draft: Draft, room: Room) -> None:
     for pieces in devices(
         bare, lambda *pair: picture_likeness(*(draft.footage[s.id] for s in pair))
     ):
-        role = role_by_name(pieces[0].path)
+        role = role_by_name(pieces[0].path, room.all_files)
         draft.angles.append(Angle(pieces, [role] if role else [], "name"))
     if len(draft.angles) > MOST_CAMERAS:
         path = draft.angles[MOST_CAMERAS].pieces[0].path

@@ -13,9 +13,8 @@ from shotcaller.errors import InputError
 from shotcaller.media.probe import Media
 from shotcaller.media.sound_field import tracks_of
 from shotcaller.multicam.attend.people import FLAT_FOV, Presence, people_in
-from shotcaller.multicam.attend.speech.lips import correlation, lip_activity
+from shotcaller.multicam.attend.speech.lips import TALKING_ACTIVITY, correlation, lip_activity
 from shotcaller.multicam.attend.speech.voices import speaking
-from shotcaller.multicam.casting.cameras import MOVING_LIPS
 from shotcaller.multicam.casting.clues import Clues, paired
 from shotcaller.multicam.casting.devices import devices
 from shotcaller.multicam.casting.draft import Draft
@@ -80,6 +79,9 @@ def seat_people(draft: Draft, clues: Clues, given: RoomTable) -> Table:
     found = people_in(pieces, draft.footage, watcher.steps, watcher.backend, [*screens.values()])
     if not found:
         raise InputError(f"{pieces[0].path}: no face was found in it, so nobody can be framed")
+    # A face that the set-up counts is a person's, however still it keeps.
+    if len(given.people or draft.people) != len(found):
+        found = [one for one in found if not one.is_a_picture] or found
     if given.people and len(given.people) != len(found):
         raise InputError(
             f"{pieces[0].path}: {len(found)} people were found in it, "
@@ -103,9 +105,9 @@ def _named_by_lips(
         talk = dict(zip(voices, speaking(clues.levels([*voices.values()])).T, strict=True))
     for name in draft.people:
         if name not in talk and (angle := draft.close_up(name)):
-            talk[name] = lip_activity(clues.faces(angle).mouth)[:, 0] > MOVING_LIPS
+            talk[name] = lip_activity(clues.faces(angle).mouth)[:, 0] > TALKING_ACTIVITY
     names, silence = list(draft.people), np.zeros(clues.watcher.steps, bool)
-    lips = lip_activity(np.column_stack([person.rows[:, 5] for person in found]))
+    lips = lip_activity(np.column_stack([person.mouth for person in found]))
     weights = [[correlation(face, talk.get(name, silence)) for name in names] for face in lips.T]
     pairs = paired({"lips": np.reshape(weights, (len(found), len(names)))})
     for face in range(len(found)):

@@ -8,7 +8,9 @@ from shotcaller.arrays import Bools, Floats, Ints
 from shotcaller.multicam.attend.conversation import Conversation
 from shotcaller.multicam.attend.speech.floor import floor_holders
 from shotcaller.multicam.direct.styles import Taste
-from shotcaller.multicam.steps import bridged, held, means_around, spans, steps, sums_around
+from shotcaller.multicam.series import bridged, held, means_around, spans, sums_around
+from shotcaller.multicam.steps import steps
+from shotcaller.timeline.cast import SCREENS, Cast
 
 LEAD_SECONDS = 0.2
 """How far ahead of a new speaker the cut comes."""
@@ -19,6 +21,8 @@ SCREEN_THRESHOLDS = 0.55, 0.85
 ONLINE_SCREEN_THRESHOLD = 0.75
 MISTAKEN_SCREEN_SHARE = 0.018
 """Of the time that a speaker ought to be seen, how much may go to slides that nobody looks at."""
+NEW_SLIDE_SECONDS = 6.0
+"""How long the room is taken to look at one, where its heads are not seen."""
 REACTION_SECONDS = 1.6
 LONGEST_MONOLOGUE_PAUSE_SECONDS = 3.0
 
@@ -36,13 +40,13 @@ class Cues:
     """By people and then screens."""
     screen_threshold: float
     """The attention at which the slides are as good as the speaker."""
+    new_slide: Bools
     away: Bools
     cut_points: Ints
     """The steps at which a cut feels natural."""
 
 
-def cues_of(conversation: Conversation, screens: Bools, taste: Taste, *, online: bool) -> Cues:
-    """`screens` says which of the whiteboard and the slides a camera shows."""
+def cues_of(conversation: Conversation, cast: Cast, taste: Taste, *, online: bool) -> Cues:
     speech = conversation.speech
     floor = floor_holders(speech, online=online, prompt=taste.prompt)
     early = floor if online else sums_around(floor, 0, steps(LEAD_SECONDS)) > 0
@@ -53,8 +57,13 @@ def cues_of(conversation: Conversation, screens: Bools, taste: Taste, *, online:
     # A model that imitates an editor has learned when to cut, and smoothing would blur that.
     width = steps(0.1 if taste.imitation else 0.5)
     attention = means_around(conversation.attention, width, 0 if online else 2 * width)
+    screens = np.array([any(name in camera.shows for camera in cast.cameras) for name in SCREENS])
     looking = attention[:, -len(screens) :] * screens
     threshold = ONLINE_SCREEN_THRESHOLD if online else _screen_threshold(looking, floor)
+    new_slide = np.zeros(len(speech), bool)
+    for step in () if taste.imitation else conversation.new_slides:
+        new_slide[step : step + steps(NEW_SLIDE_SECONDS)] = True
+    attention[new_slide, -1] = looking[new_slide, -1] = 1
     reaction = np.zeros_like(floor)
     if taste.reaction_every_seconds and floor.shape[1] > 1:
         place = _reactions_so_far if online else _reactions
@@ -66,10 +75,10 @@ def cues_of(conversation: Conversation, screens: Bools, taste: Taste, *, online:
         for speaker, moment in place(floor & ~near[:, None], speech, taste):
             listener = _listener(conversation, speaker, moment, online)
             reaction[moment, listener] = True
-    marks = (early, reaction, attention > 0.5) if taste.imitation else (early, reaction)
+    marks = early, reaction, attention > 0.5 if taste.imitation else new_slide[:, None]
     changes = [np.flatnonzero((m[1:] != m[:-1]).any(axis=1)) + 1 for m in marks]
     points = np.concatenate(changes)
-    return Cues(floor, claim, reaction, attention, threshold, conversation.away, points)
+    return Cues(floor, claim, reaction, attention, threshold, new_slide, conversation.away, points)
 
 
 def _screen_threshold(looking: Floats, floor: Bools) -> float:

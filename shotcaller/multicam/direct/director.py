@@ -7,19 +7,18 @@ import numpy as np
 
 from shotcaller.arrays import Floats, Ints, runs
 from shotcaller.multicam.attend.conversation import Conversation
-from shotcaller.multicam.direct.cues import Cues, cues_of
-from shotcaller.multicam.direct.reasons import Explainer
-from shotcaller.multicam.direct.rules import loudest_rule, paper_rule
-from shotcaller.multicam.direct.slots import Slots, frames_at, slots_of
+from shotcaller.multicam.direct.cues import Cues
+from shotcaller.multicam.direct.reading import Reading
+from shotcaller.multicam.direct.slots import Slots, slots_of
 from shotcaller.multicam.direct.solver import Stretch, best_cameras, cameras_so_far
 from shotcaller.multicam.direct.styles import Taste, taste_of
-from shotcaller.multicam.direct.worth import JUMP_CUT_COST, cut_costs, shown, worth_by_step
+from shotcaller.multicam.direct.worth import JUMP_CUT_COST, cut_costs
 from shotcaller.multicam.recording import Recording
-from shotcaller.multicam.steps import STEP_RATE, spans, steps
+from shotcaller.multicam.series import spans
+from shotcaller.multicam.steps import STEP_RATE, steps
 from shotcaller.timeline.pins import Pin
 from shotcaller.timeline.plan import Shot, Style
 
-RULES = {"paper": paper_rule, "loudest": loudest_rule}
 GRID_SECONDS = 1.0
 """Between natural points a cut may fall this often."""
 AWKWARD_CUT_COST = 0.2
@@ -31,36 +30,28 @@ SLIVER_COST = 5.0
 def direct(
     recording: Recording, conversation: Conversation, style: Style, pins: Sequence[Pin]
 ) -> list[Shot]:
-    taste, cast = taste_of(style), recording.cast
-    screens = np.asarray(shown(cast)[:, len(cast.people) :].any(axis=0))
-    cues = cues_of(conversation, screens, taste, online=style.online)
+    reading = Reading.of(conversation, recording.cast, taste_of(style), online=style.online)
+    taste, cues, worth = reading.taste, reading.cues, reading.worth
     points = np.arange(recording.step_count)
     if not (taste.rule or style.online):
         grid = points[:: max(steps(min(GRID_SECONDS, taste.longest_seconds / 6)), 1)]
         points = np.concatenate([grid, cues.cut_points])
-    slots = slots_of(recording, frames_at(recording, points), pins)
+    slots = slots_of(recording, recording.frames_at(points), pins)
     if taste.rule:
-        worth = RULES[taste.rule](cast, conversation)
-        now = worth[_steps_at(recording, slots.edges[:-1])]
+        now = worth[recording.steps_at(slots.edges[:-1])]
         chosen = np.where(slots.allowed, now, -np.inf).argmax(axis=1)
     else:
-        worth = worth_by_step(cast, cues, taste)
         awkwardness = _awkwardness(recording, conversation, cues, slots)
         chosen = _weighed(recording, slots, worth, awkwardness, taste, style.online)
     chosen[~slots.allowed.any(axis=1)] = -1
-    return list(_shots(recording, slots, chosen, Explainer(cast, cues, worth, taste)))
-
-
-def _steps_at(recording: Recording, frames: Ints) -> Ints:
-    nearest = np.round(frames * float(STEP_RATE / recording.rate)).astype(int)
-    return np.asarray(np.minimum(nearest, recording.step_count - 1))
+    return list(_shots(recording, slots, chosen, reading))
 
 
 def _awkwardness(
     recording: Recording, conversation: Conversation, cues: Cues, slots: Slots
 ) -> Floats:
-    talking = conversation.speech[_steps_at(recording, slots.edges)].any(axis=1)
-    natural = np.isin(slots.edges, frames_at(recording, cues.cut_points))
+    talking = conversation.speech[recording.steps_at(slots.edges)].any(axis=1)
+    natural = np.isin(slots.edges, recording.frames_at(cues.cut_points))
     costs = np.where(natural, 0.0, AWKWARD_CUT_COST + MID_WORD_COST * talking)
     for camera in recording.cast.cameras:
         pieces = [recording.frames_of(piece) for piece in recording.pieces(camera.name)]
@@ -80,7 +71,7 @@ def _weighed(
 ) -> Ints:
     seconds = slots.edges / float(recording.rate)
     if online:
-        by_slot = worth[_steps_at(recording, slots.edges[:-1])] * np.diff(seconds)[:, None]
+        by_slot = worth[recording.steps_at(slots.edges[:-1])] * np.diff(seconds)[:, None]
     else:
         times = np.arange(len(worth) + 1) / STEP_RATE
         totals = [np.interp(seconds, times, np.append(0, column.cumsum())) for column in worth.T]
@@ -98,7 +89,7 @@ def _weighed(
     return chosen
 
 
-def _shots(recording: Recording, slots: Slots, chosen: Ints, explain: Explainer) -> Iterator[Shot]:
+def _shots(recording: Recording, slots: Slots, chosen: Ints, reading: Reading) -> Iterator[Shot]:
     """One for each run of a camera, or several where it passes from one file to the next."""
     pieces = [
         [(recording.frames_of(piece), piece.id) for piece in recording.pieces(camera.name)]
@@ -113,8 +104,8 @@ def _shots(recording: Recording, slots: Slots, chosen: Ints, explain: Explainer)
         reason, confidence = "Pinned", 1.0
         if not slots.pinned[first:last].any():
             available = np.asarray(slots.allowed[first:last].all(axis=0))
-            reason = explain.reason(camera, during, available)
-            confidence = explain.confidence(camera, during, available)
+            reason = reading.reason(camera, during, available)
+            confidence = reading.confidence(camera, during, available)
         while start < end:
             stop, source = max((f.stop, name) for f, name in pieces[camera] if start in f)
             yield Shot(

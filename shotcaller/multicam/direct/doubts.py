@@ -8,7 +8,8 @@ from shotcaller.multicam.direct.cues import cues_of
 from shotcaller.multicam.direct.styles import taste_of
 from shotcaller.multicam.direct.worth import shown, worth_by_step
 from shotcaller.multicam.recording import Recording
-from shotcaller.multicam.steps import STEP_RATE, bridged, spans, steps
+from shotcaller.multicam.series import bridged, spans
+from shotcaller.multicam.steps import STEP_RATE, steps
 from shotcaller.timeline.angles import camera_of
 from shotcaller.timeline.doubts import least_sure, sureness
 from shotcaller.timeline.pins import Take
@@ -26,8 +27,7 @@ LEAST_LOSS_SECONDS = 0.4
 def doubts_of(recording: Recording, conversation: Conversation, plan: Plan) -> list[Doubt]:
     cast, taste, count = recording.cast, taste_of(plan.style), recording.step_count
     sees, names = shown(cast), [camera.name for camera in cast.cameras]
-    screens = np.asarray(sees[:, len(cast.people) :].any(axis=0))
-    cues = cues_of(conversation, screens, taste, online=plan.style.online)
+    cues = cues_of(conversation, cast, taste, online=plan.style.online)
     worth, per_frame = worth_by_step(cast, cues, taste), float(STEP_RATE / plan.rate)
 
     def during(start: int, end: int) -> slice:

@@ -8,10 +8,10 @@ from shotcaller.arrays import Bools, Floats
 from shotcaller.cache import cached
 from shotcaller.multicam.attend.speech.bleed import calibrate, own_sound
 from shotcaller.multicam.attend.speech.levels import Levels, levels_of
-from shotcaller.multicam.direct.slots import frames_at
 from shotcaller.multicam.observe import listening
 from shotcaller.multicam.recording import Recording
-from shotcaller.multicam.steps import bridged, held, own_seconds, spans, steps, sums_around
+from shotcaller.multicam.series import bridged, held, spans, sums_around
+from shotcaller.multicam.steps import own_seconds, steps
 from shotcaller.timeline.cast import Feed
 from shotcaller.timeline.plan import Mix, Track
 
@@ -119,7 +119,7 @@ def _tracks(recording: Recording, feeds: list[Feed], gain_db: float, opened: Boo
         covered = own_seconds(by_id[feed.source], len(opened))[1]
         new, stands_in = covered & ~taken, (covered & taken).sum() > steps(1)
         if new.sum() > (steps(0.3) if stands_in else 0):
-            ranges = frames_at(recording, np.array(spans(opened & new), int)).tolist()
+            ranges = recording.frames_at(np.array(spans(opened & new), int)).tolist()
             always = not stands_in and opened[new].all()
             tracks.append(
                 Track(

@@ -41,3 +41,6 @@ def paper_rule(cast: Cast, conversation: Conversation) -> Floats:
             ranks += [3 * alone[:, faces][:, 0], persons[:, faces][:, 0] / 2]
         preference[:, index] = np.max(ranks, axis=0)
     return preference
+
+
+RULES = {"paper": paper_rule, "loudest": loudest_rule}

@@ -9,7 +9,6 @@ from shotcaller.arrays import Bools, Ints
 from shotcaller.errors import InputError
 from shotcaller.multicam.recording import Recording
 from shotcaller.multicam.setup.names import folded
-from shotcaller.multicam.steps import STEP_RATE
 from shotcaller.timeline.pins import Moment, Pin, Remove, Span, Take, check_within
 
 
@@ -20,10 +19,6 @@ class Slots:
     allowed: Bools
     """Slots by cameras. A slot that allows none is not in the programme."""
     pinned: Bools
-
-
-def frames_at(recording: Recording, steps: Ints) -> Ints:
-    return np.round(steps * float(recording.rate / STEP_RATE)).astype(int)
 
 
 def slots_of(recording: Recording, cut_frames: Ints, pins: Sequence[Pin]) -> Slots:

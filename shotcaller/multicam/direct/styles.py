@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from shotcaller.errors import InputError
+from pydantic import ValidationError
+
+from shotcaller.errors import InputError, first_problem
 from shotcaller.timeline.plan import Style
 
 
@@ -51,3 +53,14 @@ def taste_of(style: Style) -> Taste:
         )
     wide = taste.wide if style.wide is None else style.wide
     return replace(taste, shortest_seconds=shortest, longest_seconds=longest, wide=wide)
+
+
+def adjusted(style: Style, **changes: str | float | None) -> Style:
+    """With those of the changes that are not None. One that cannot work is refused."""
+    given = {key: value for key, value in changes.items() if value is not None}
+    try:
+        style = Style.model_validate(style.model_dump() | given)
+    except ValidationError as error:
+        raise InputError(first_problem(error)) from error
+    taste_of(style)
+    return style

@@ -1,6 +1,7 @@
 """What one file's sound holds, a hundred times a second. Sync, speech and the mix all use it."""
 
 import math
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
@@ -8,15 +9,16 @@ from functools import cache
 import numpy as np
 from scipy import fft
 
+from shotcaller.apart import apart
 from shotcaller.arrays import Bytes, Floats
 from shotcaller.cache import cached, fingerprint
 from shotcaller.media.probe import Media
 from shotcaller.media.sound import channel_count, read_sound
-from shotcaller.multicam.observe.apart import apart
 
 VERSION = 2
 LONG_SECONDS = 1200
-"""From this length a file repays the start of a process."""
+"""From this length a file repays the start of a process. Decoding sound returns to Python for every
+20 ms of it, so threads that do it mostly wait for each other."""
 MOST_CHANNELS = 32
 RATE = 100
 """Measurements a second. Number `n` is centred on the file's second `n / RATE`."""
@@ -90,9 +92,35 @@ def measure(samples: Floats) -> tuple[Floats, Floats, Floats]:
     return level.mean(axis=1), loudness.mean(axis=1), voicing
 
 
+def excerpt(
+    media: Media,
+    channels: Sequence[int],
+    start_seconds: float,
+    count: int,
+    sample_rate: int = SAMPLE_RATE,
+    speed: float = 1.0,
+) -> Floats:
+    """Channels by `count` samples, as `read_sound` gives them for analysis."""
+    blocks = read_sound(
+        media,
+        channels,
+        start_seconds=start_seconds,
+        sample_rate=sample_rate,
+        block=count,
+        speed=speed,
+        rough=True,
+    )
+    with closing(blocks):
+        return plausible(next(blocks)).T
+
+
+def plausible(samples: Floats) -> Floats:
+    """A float file can hold anything, and one NaN would spread through every later sum."""
+    return np.where(np.abs(samples) < 1e3, samples, 0)
+
+
 def _spectra(samples: Floats, count: int) -> Floats:
-    # A float file can hold anything, and one NaN would spread through every later sum.
-    samples = np.where(np.abs(samples) < 1e3, samples, 0)
+    samples = plausible(samples)
     windows = np.lib.stride_tricks.sliding_window_view(samples, WINDOW, axis=1)[:, ::HOP][:, :count]
     spectrum = fft.rfft(windows * _taper())
     power: Floats = spectrum.real**2 + spectrum.imag**2

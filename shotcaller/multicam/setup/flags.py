@@ -44,10 +44,7 @@ class Flags:
 
 
 def with_flags(room: Room, flags: Flags) -> Room:
-    closeups, cameras = (
-        list(_named("closeup", flags.closeups)),
-        list(_named("camera", flags.cameras)),
-    )
+    closeups, cameras = _named("closeup", flags.closeups), _named("camera", flags.cameras)
     cameras += [([EVERYONE], path) for path in flags.wide]
     cameras += [([SLIDES], path) for path in flags.slides]
     claimed = {path.absolute() for _, path in [*closeups, *cameras]}
@@ -66,7 +63,7 @@ def with_flags(room: Room, flags: Flags) -> Room:
                 person |= {key: [*(person[key] if name in replaced else []), path], **extra}
                 replaced.add(name)
 
-    mics = list(_named("mic", flags.mics))
+    mics = _named("mic", flags.mics)
     mixed = [path for names, path in mics if folded(",".join(names)) in MIXED_NAMES]
     # Microphones come first, since people who share a file take its channels in their order.
     assign("microphone", (_with_channel(names, path) for names, path in mics if path not in mixed))
@@ -111,22 +108,38 @@ def _table(room: Room, flags: Flags) -> dict[str, Any]:
     return table
 
 
-def _named(option: str, values: Named) -> Iterator[tuple[list[str], Path]]:
+def named(option: str, values: Named, what: str = "FILE") -> Iterator[tuple[list[str], str]]:
+    """The names and the text of each. A URL is never quoted, since it may hold a password."""
     if isinstance(values, Mapping):
-        pairs = [(name, os.fspath(path)) for name, path in values.items()]
+        pairs = [(name, os.fspath(text)) for name, text in values.items()]
     else:
         pairs = [text.partition("=")[::2] for text in _texts(values)]
-    for name, path in pairs:
-        names = [part.strip() for part in name.split(",")]
-        if not path or not all(names):
-            raise InputError(f"{option} {f'{name}={path}'.rstrip('=')!r}: write NAME=FILE")
-        yield names, Path(path).expanduser() if path.startswith("~/") else Path(path)
+    for label, text in pairs:
+        names, given = [name.strip() for name in label.split(",")], f"{label}={text}".rstrip("=")
+        if not text or not all(names) or "://" in label:
+            quoted = "" if "://" in given else f" {given!r}"
+            raise InputError(f"{option}{quoted}: write NAME={what}")
+        yield names, os.fspath(Path(text).expanduser()) if text.startswith("~/") else text
+
+
+def split_channel(text: str) -> tuple[str, int | None]:
+    """`FILE:2` or `FILE#2`, as the file and its channel from 1. In a URL, `:2` is the port."""
+    is_url = "://" in text
+    found = re.fullmatch(rf"(.+)[#{'' if is_url else ':'}](\d{{1,4}})", text)
+    if not found or (not is_url and Path(text).exists()):
+        return text, None
+    if not int(found[2]):
+        raise InputError("a microphone's channels are counted from 1")
+    return found[1], int(found[2])
+
+
+def _named(option: str, values: Named) -> list[tuple[list[str], Path]]:
+    return [(names, Path(text)) for names, text in named(option, values)]
 
 
 def _with_channel(names: list[str], path: Path) -> tuple[list[str], Path, dict[str, int | None]]:
-    if not path.exists() and (found := re.fullmatch(r"(.+)[:#](\d{1,4})", str(path))):
-        return names, Path(found[1]), {"channel": int(found[2])}
-    return names, path, {"channel": None}
+    file, channel = split_channel(str(path))
+    return names, Path(file), {"channel": channel}
 
 
 def _timed(option: str, values: Timed) -> Iterator[tuple[Path, float]]:

@@ -9,6 +9,7 @@ from shotcaller.media.sound import channel_count
 from shotcaller.multicam.observe.listening import MOST_CHANNELS
 from shotcaller.multicam.setup.names import EVERYONE, folded, role_by_name
 from shotcaller.multicam.setup.room import Room
+from shotcaller.timeline.cast import SCREENS
 
 
 def open_files(room: Room) -> dict[Path, Media]:
@@ -44,8 +45,23 @@ def open_files(room: Room) -> dict[Path, Media]:
 
 def watched_files(room: Room, files: Mapping[Path, Media]) -> list[Path]:
     """Those in which heads may be wanted: all cameras but the wide ones and the screens."""
-    wide = [c for c in room.cameras if EVERYONE in map(folded, c.shows)]
-    skipped = {*room.screen_files, *(path for camera in wide for path in camera.file)}
-    skipped |= {path for path in room.files if role_by_name(path)}
-    cameras = {*room.picture_files, *room.files} - skipped
-    return [path for path, media in files.items() if media.video and path in cameras]
+    cameras = {*room.picture_files, *room.files}
+    return [
+        path
+        for path, media in files.items()
+        if media.video
+        and path in cameras
+        and EVERYONE not in said_to_show(room, path)
+        and not is_screen(room, path)
+    ]
+
+
+def said_to_show(room: Room, path: Path) -> set[str]:
+    """By the set-up's list of cameras or, for a file that has no part, by its name."""
+    if path in room.files and (role := role_by_name(path, room.all_files)):
+        return {role}
+    return {folded(name) for camera in room.cameras if path in camera.file for name in camera.shows}
+
+
+def is_screen(room: Room, path: Path) -> bool:
+    return set() < said_to_show(room, path) <= set(SCREENS)

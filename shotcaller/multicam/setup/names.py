@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import count
 from pathlib import Path
 
@@ -18,6 +18,7 @@ EQUIPMENT_WORDS = {
     *("cam", "camera", "closeup", "close", "up", "cu", "video", "clip", "angle", "part"),
     *("mic", "microphone", "audio", "sound", "lav", "headset", "track", "tr", "ch", "zoom"),
 }
+SOUND_SUFFIXES = (".wav", ".flac", ".mp3", ".m4a", ".aac", ".aif", ".aiff", ".caf", ".ogg", ".opus")
 SERIAL = re.compile(r"(?<![^\W_])(?:[A-Z]{1,4}[-_]?\d{3,}[A-Z]?|[a-z]{1,4}\d{3,})+")
 """The names that devices give, such as `MVI_0012` and `GH010044`."""
 
@@ -43,8 +44,15 @@ def words(text: str) -> list[str]:
     return [word for word in found if word not in EQUIPMENT_WORDS]
 
 
-def role_by_name(path: Path) -> str | None:
-    return next((ROLE_WORDS[word] for word in words(path.stem) if word in ROLE_WORDS), None)
+def role_by_name(path: Path, files: Iterable[Path]) -> str | None:
+    """`files` are all those of the shoot. A word that every camera has, as in `board_meeting_1`,
+    names the occasion."""
+    cameras = [words(file.stem) for file in files if file.suffix.lower() not in SOUND_SUFFIXES]
+    for word in (word for word in words(path.stem) if word in ROLE_WORDS):
+        is_the_only_wide = len(cameras) == 1 and ROLE_WORDS[word] == EVERYONE
+        if is_the_only_wide or not all(word in other for other in cameras):
+            return ROLE_WORDS[word]
+    return None
 
 
 def telling_words(texts: list[str]) -> list[list[str]]:

@@ -11,10 +11,9 @@ from typing import Self
 import numpy as np
 
 from shotcaller.arrays import Floats
+from shotcaller.geometry.sphere import wrap
+from shotcaller.timeline.cast import SCREENS, Position
 
-Position = tuple[float, float]
-FIXTURES = ("whiteboard", "slides")
-"""The targets of attention that are not people. Wherever targets are listed, these come last."""
 HEAD_SHARE = 0.6
 """How much of a turn of gaze the head makes. The eyes make the rest."""
 
@@ -29,9 +28,9 @@ class Seating:
     whiteboard: Position | None = None
 
     @property
-    def fixtures(self) -> tuple[str, ...]:
-        """Those of `FIXTURES` that the room has."""
-        return tuple(name for name in FIXTURES if getattr(self, name) is not None)
+    def screens(self) -> tuple[str, ...]:
+        """Those of `SCREENS` that the room has."""
+        return tuple(name for name in SCREENS if getattr(self, name) is not None)
 
     def renamed(self, people: Mapping[str, str]) -> Self:
         """The same room with only these seats taken: `{"A": "ana"}` puts Ana in seat A."""
@@ -44,7 +43,7 @@ class Seating:
     def head_yaws_degrees(self, people: Sequence[str], head_share: float = HEAD_SHARE) -> Floats:
         """People by targets: the yaw of each head, in its camera, when it looks at each target.
 
-        The targets are the people and then `FIXTURES`. NaN marks oneself and whatever has no place.
+        The targets are the people and then `SCREENS`. NaN marks oneself and whatever has no place.
         """
         nowhere = (np.nan, np.nan)
         places = [*(self.seats.get(name) for name in people), self.whiteboard, self.slides]
@@ -56,7 +55,7 @@ class Seating:
         turns = np.angle((targets - seats[:, None]) * facing.conj()[:, None], deg=True)
         yaws = np.angle(facing * to_camera.conj(), deg=True)[:, None] + head_share * turns
         np.fill_diagonal(yaws, np.nan)
-        return wrapped_degrees(yaws)
+        return wrap(yaws)
 
     def _faced(self) -> complex:
         """Bodies face the middle of the group, or the cameras if they sit in a row before them."""
@@ -66,10 +65,6 @@ class Seating:
         if self.cameras and spread[-1] <= 0.25 * spread[0]:
             return complex(np.mean([complex(*camera) for camera in self.cameras.values()]))
         return middle
-
-
-def wrapped_degrees(angles: Floats) -> Floats:
-    return np.asarray((angles + 180) % 360 - 180)
 
 
 PRESETS = {

@@ -17,7 +17,7 @@ from shotcaller.timeline.plan import Source
 
 def with_spheres(room: Room, files: Mapping[Path, Media]) -> Room:
     """A 360° file that was given no part is the camera on the table."""
-    found = [path for path in room.files if path in files and _is_sphere(files[path])]
+    found = [path for path in room.files if path in files and _holds_a_sphere(files[path])]
     if not found:
         return room
     if room.table.crop:
@@ -66,7 +66,7 @@ def projected(source: Source, spheres: Mapping[Path, dict[str, object]]) -> Sour
     return source.model_copy(update=spheres[source.path]) if source.path in spheres else source
 
 
-def _is_sphere(media: Media) -> bool:
+def _holds_a_sphere(media: Media) -> bool:
     """Only a file that says so or has the shape is looked into, so other cameras cost nothing."""
     if media.video is None:
         return False
@@ -75,3 +75,7 @@ def _is_sphere(media: Media) -> bool:
     with suppress(InputError):
         return abs(media.video.aspect - 2) < 0.01 and bool(recognise_panorama(media))
     return False
+
+
+def is_sphere(source: Source) -> bool:
+    return source.projection not in (None, "flat")

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from shotcaller.arrays import Bools, Floats, runs
-from shotcaller.multicam.labelling import steadiest
 from shotcaller.multicam.observe.listening import RATE
+from shotcaller.multicam.series import steadiest
 from shotcaller.multicam.sync.lines import MATCH, WINDOW, fit_line
 from shotcaller.multicam.sync.onsets import Line, Search, along
 

@@ -12,11 +12,14 @@ from shotcaller.errors import InputError
 from shotcaller.media.probe import Media
 from shotcaller.multicam.observe.listening import listen
 from shotcaller.multicam.observe.packets import scan_packets
+from shotcaller.multicam.observe.slides import changes_in
+from shotcaller.multicam.setup.footage import is_screen, said_to_show
 from shotcaller.multicam.setup.names import file_label, unique
 from shotcaller.multicam.setup.room import Room
 from shotcaller.multicam.sync.clock import Piece, place
 from shotcaller.overlap import mapped
 from shotcaller.progress import Progress, reported
+from shotcaller.timeline.cast import SLIDES
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
 from shotcaller.timeline.plan import Source
 from shotcaller_inference.settings import core_count
@@ -30,7 +33,7 @@ def synced_sources(room: Room, files: Mapping[Path, Media], progress: Progress) 
     """A source for each continuous piece. A file that nothing places is named in a notice and left
     out, unless the set-up gives it a part."""
     microphones = {path for path, media in files.items() if _is_microphone(room, media)}
-    studied = mapped(partial(study, room), files.values(), min(core_count(), 8))
+    studied = mapped(partial(study, room), files.values(), core_count(), depth=len(files))
     heard = reported(studied, len(files), "Listening", progress)
     bands = {path: found for path, found in zip(files, heard, strict=True) if found is not None}
     placed = place(files, bands, microphones, room.timing, progress, synced=room.synced)
@@ -41,7 +44,7 @@ def synced_sources(room: Room, files: Mapping[Path, Media], progress: Progress) 
     for path, pieces in placed.items():
         media = files[path]
         # A screen recorder writes no frames while nothing changes.
-        if media.video and path not in room.screen_files:
+        if media.video and not is_screen(room, path):
             pieces = list(_between_gaps(pieces, media))
         for piece in pieces:
             source = _source(unique(file_label(path), sources), media, piece)
@@ -52,11 +55,14 @@ def synced_sources(room: Room, files: Mapping[Path, Media], progress: Progress) 
 
 
 def study(room: Room, media: Media) -> Bytes | None:
-    """Read a file once for all that sync needs. The result is its sound, if that is wanted."""
+    """Read a file once for all but its heads. The result is its sound, if that is wanted."""
     microphone = _is_microphone(room, media)
     if media.video:
         scan_packets(media)
-    if not media.sounds or (room.synced and not microphone):
+        if said_to_show(room, media.path) == {SLIDES}:
+            changes_in(media)
+    is_unheard = room.synced and room.sound_files and not room.files
+    if not media.sounds or (is_unheard and not microphone):
         return None
     return listen(media, separate=microphone).bands
 
@@ -75,7 +81,7 @@ def _report_strays(
     for path in sorted(strays, key=lambda path: path in room.files):
         cause = "its sound matches no other file's" if files[path].sounds else "it has no sound"
         problem = f"{path}: cannot be synced: {cause}, and no timecode places it"
-        advice = "Give it an --offset, or use --synced if all the files start together."
+        advice = "Give it an offset, or say that all the files are synced."
         if path not in room.files or not usable:
             raise InputError(f"{problem}. {advice}")
         logger.warning(f"{problem}, so it is left out. {advice}")

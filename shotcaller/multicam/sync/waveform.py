@@ -5,7 +5,6 @@ excerpts finds the sound that came straight from the talker instead.
 """
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,14 +13,13 @@ from scipy import fft
 
 from shotcaller.arrays import Bytes, Floats
 from shotcaller.media.probe import Media
-from shotcaller.media.sound import channel_count, read_sound
-from shotcaller.multicam.observe.listening import RATE
+from shotcaller.media.sound import channel_count
+from shotcaller.multicam.observe.listening import RATE, SAMPLE_RATE, excerpt
 from shotcaller.multicam.sync.matching import Match, significant
 from shotcaller.multicam.sync.onsets import Line, along, onsets
 from shotcaller.overlap import mapped
 from shotcaller_inference.settings import core_count
 
-SAMPLE_RATE = 8000
 EXCERPT = RATE
 MOST_EXCERPTS = 20
 REACH_SECONDS = 0.03
@@ -50,19 +48,11 @@ class Device:
     def spectra(self, piece: Match, position: float, length: int = EXCERPT) -> Floats:
         """By channels, of the excerpt that starts at a position of the recording."""
         start = (position - piece.line.shift) / (1 + piece.line.slope) / RATE
+        count, speed = length * SAMPLE_RATE // RATE, 1 / (1 + piece.line.slope)
         channels = []
         for media in self.tracks:
-            blocks = read_sound(
-                media,
-                () if media.video else range(channel_count(media)),
-                start_seconds=start,
-                sample_rate=SAMPLE_RATE,
-                block=length * SAMPLE_RATE // RATE,
-                speed=1 / (1 + piece.line.slope),
-                rough=True,
-            )
-            with closing(blocks):
-                channels += list(np.nan_to_num(next(blocks)).T)
+            wanted = () if media.video else range(channel_count(media))
+            channels += list(excerpt(media, wanted, start, count, speed=speed))
         return np.asarray(fft.rfft(np.array(channels) * np.hanning(len(channels[0])) ** 0.25))
 
 

@@ -1,17 +1,14 @@
 """Who is on which input, in a live cut."""
 
-import os
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import ValidationError
 
 from shotcaller.errors import InputError, first_problem
 from shotcaller.media.sound import channel_count
-from shotcaller.multicam.setup.flags import Named
-from shotcaller.multicam.setup.names import folded
-from shotcaller.streaming.addresses import Address
+from shotcaller.multicam.setup.flags import Named, named, split_channel
+from shotcaller.multicam.setup.names import folded, unique
 from shotcaller.streaming.inputs.input import Input
 from shotcaller.timeline.cast import Camera, Cast, Person
 
@@ -55,9 +52,9 @@ def crew_of(
     def spelled(names: list[str]) -> list[str]:
         return [spellings.setdefault(folded(name), name) for name in names]
 
-    shown = [*_named("closeup", closeups), *_named("camera", cameras)]
+    shown = [*named("closeup", closeups, "INPUT"), *named("camera", cameras, "INPUT")]
     shots = [(spelled(names), text, False) for names, text in shown]
-    heard = {name: text for names, text in _named("mic", mics) for name in spelled(names)}
+    heard = {name: text for names, text in named("mic", mics, "INPUT") for name in spelled(names)}
     if not (people := list(spellings.values())):
         raise InputError("name the people, with --closeup NAME=INPUT or --mic NAME=INPUT")
     shots += [(people, text, True) for text in wide]
@@ -65,8 +62,7 @@ def crew_of(
         raise InputError("give a camera, with --closeup, --camera or --wide")
     labels: list[str] = []
     for names, _, is_wide in shots:
-        label = "wide" if is_wide else "+".join(names)[:200]
-        labels.append(f"{label} {len(labels) + 1}" if label in labels else label)
+        labels.append(unique("wide" if is_wide else "+".join(names)[:200], labels))
     inputs = [opener(label, text) for label, (_, text, _) in zip(labels, shots, strict=True)]
     if len(set(inputs)) < len(inputs):
         raise InputError("one input is given as two cameras")
@@ -99,22 +95,5 @@ def _microphone(
         if name not in own:
             raise InputError(f"{name} has neither a microphone nor a close-up to be heard through")
         return Microphone(own[name], None)
-    text, channel = heard[name], None
-    address = Address(text)
-    # In a URL, a colon and a number are its port.
-    found = re.fullmatch(rf"(.+)[#{'' if address.scheme else ':'}]([1-9]\d{{0,2}})", text)
-    if found and (address.scheme or not address.path.exists()):
-        text, channel = found[1], int(found[2]) - 1
-    return Microphone(opener(f"{name} sound", text), channel)
-
-
-def _named(option: str, values: Named) -> Iterator[tuple[list[str], str]]:
-    """What was given is never quoted, since it may hold a password."""
-    if isinstance(values, Mapping):
-        values = [f"{name}={os.fspath(text)}" for name, text in values.items()]
-    for value in [values] if isinstance(values, str) else values:
-        label, _, text = value.partition("=")
-        names = [name.strip() for name in label.split(",")]
-        if not text or not all(names) or "://" in label:
-            raise InputError(f"{option}: write NAME=INPUT")
-        yield names, text
+    text, channel = split_channel(heard[name])
+    return Microphone(opener(f"{name} sound", text), None if channel is None else channel - 1)

@@ -1,6 +1,6 @@
 """The live cut: the director of `--online`, driven as the sound arrives."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from PIL.Image import Image
@@ -10,6 +10,7 @@ from shotcaller.media.colour import Converter
 from shotcaller.media.probe import Media, Picture
 from shotcaller.multicam.attend.joint.scores import model_name
 from shotcaller.multicam.direct.mixing import CEILING_DB
+from shotcaller.multicam.observe.listening import plausible
 from shotcaller.multicam.overview import draw_overview
 from shotcaller.multicam.recording import Recording
 from shotcaller.rendering.panes import Layer
@@ -19,19 +20,10 @@ from shotcaller.streaming.cut.vision_mixer import VisionMixer
 from shotcaller.streaming.inputs.input import Input
 from shotcaller.streaming.journal import Journal
 from shotcaller.streaming.show import Footage, Moment
-from shotcaller.streaming.sound import in_stereo
-from shotcaller.streaming.takes import check_shots, recorded_parts
+from shotcaller.streaming.takes import Take, shots_of
 from shotcaller.timeline.cast import Feed
-from shotcaller.timeline.plan import Mix, Plan, Shot, Style, Track
+from shotcaller.timeline.plan import Mix, Plan, Style, Track
 from shotcaller_inference.backend import Backend
-
-
-@dataclass(frozen=True)
-class _Take:
-    start: int
-    camera: int
-    reason: str
-    confidence: float
 
 
 class LiveCut:
@@ -39,44 +31,43 @@ class LiveCut:
         crew.check_inputs()
         self._crew, self._style, self._size, self._backend = crew, style, size, backend
         self.cameras = crew.cameras
-        self._pictures = [_picture(camera) for camera in crew.cameras]
-        self.rate, self.colour = self._pictures[0].rate, self._pictures[0].colour.for_delivery()
-        self._converters = [Converter(picture.colour, self.colour) for picture in self._pictures]
+        self._pictures = {camera: _picture(camera) for camera in crew.cameras}
+        first = self._pictures[crew.cameras[0]]
+        self.rate, self.colour = first.rate, first.colour.for_delivery()
+        self._converters = {c: Converter(p.colour, self.colour) for c, p in self._pictures.items()}
         self._listener = Listener(len(crew.microphones))
         self._mixer = VisionMixer(crew.cast, style, backend)
-        self._takes: list[_Take] = []
+        self._takes: list[Take] = []
         self._available: Bools = np.ones(len(crew.cameras), bool)
         self._opened: list[list[tuple[int, int]]] = [[] for _ in crew.microphones]
 
     def step(self, moment: Moment, journal: Journal) -> tuple[Layer | None, Floats]:
         microphones, listener = self._crew.microphones, self._listener
-        samples = np.nan_to_num(np.column_stack([_heard(each, moment) for each in microphones]))
+        samples = plausible(np.column_stack([_heard(each, moment) for each in microphones]))
         heard = np.array([each.input in moment.sounds for each in microphones])
         available = np.array([camera in moment.present for camera in self.cameras])
         for speaking, loudest in listener.hear(samples, heard):
             self._mixer.hear(speaking, loudest)
             self._choose(moment.frame, available, journal)
-        if not self._takes or not available[self._takes[-1].camera]:
+        if not self._takes or self._takes[-1].camera not in moment.present:
             self._choose(moment.frame, available, journal)
         for index in np.flatnonzero(listener.opened):
             ranges = self._opened[index]
             start = ranges.pop()[0] if ranges and ranges[-1][1] == moment.frame else moment.frame
             ranges.append((start, moment.frame + 1))
         layer = None
-        if self._takes and (
-            frame := moment.pictures.get(self.cameras[on := self._takes[-1].camera])
-        ):
+        if self._takes and (frame := moment.pictures.get(on := self._takes[-1].camera)):
             layer = Layer(frame, self._pictures[on], self._converters[on])
-        return layer, in_stereo(listener.mix(samples))
+        return layer, listener.mix(samples)
 
     def _choose(self, frame: int, available: Bools, journal: Journal) -> None:
         if not available.any():
             return
         camera = self._mixer.choose(float(frame / self.rate), available)
-        if not self._takes or camera != self._takes[-1].camera:
+        if not self._takes or self.cameras[camera] is not self._takes[-1].camera:
             self._sum_up(frame)
             reason, confidence = self._mixer.explain(camera, 0, available)
-            self._takes.append(_Take(frame, camera, reason, confidence))
+            self._takes.append(Take(frame, self.cameras[camera], reason, confidence))
             name = self._crew.cast.cameras[camera].name
             journal.note("shot", frame, camera=name, reason=reason, confidence=confidence)
         self._available = available
@@ -86,7 +77,8 @@ class LiveCut:
         if self._takes:
             take = self._takes[-1]
             seconds = float((end - take.start) / self.rate)
-            reason, confidence = self._mixer.explain(take.camera, seconds, self._available)
+            camera = self.cameras.index(take.camera)
+            reason, confidence = self._mixer.explain(camera, seconds, self._available)
             self._takes[-1] = replace(take, reason=reason, confidence=confidence)
 
     def plan(self, footage: Footage, frame_count: int) -> Plan:
@@ -97,21 +89,7 @@ class LiveCut:
             each: [source.model_copy(update={"camera": names.get(each)}) for source, _ in found]
             for each, found in footage.items()
         }
-        ends = [*(take.start for take in self._takes[1:]), frame_count]
-        shots = [
-            Shot(
-                source=source,
-                start=part.start,
-                end=part.stop,
-                reason=take.reason,
-                confidence=take.confidence,
-            )
-            for take, end in zip(self._takes, ends, strict=False)
-            for source, part in recorded_parts(
-                range(take.start, end), pieces[self.cameras[take.camera]], self.rate
-            )
-        ]
-        check_shots(shots)
+        shots = shots_of(self._takes, pieces, frame_count, self.rate)
         feeds = [
             [
                 Feed(source=s.id, channel=each.channel)

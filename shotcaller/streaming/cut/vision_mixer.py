@@ -12,13 +12,11 @@ from shotcaller.multicam.attend.joint.cues import (
     cold_state,
     make_cues,
 )
-from shotcaller.multicam.attend.joint.scores import model_name
-from shotcaller.multicam.direct.cues import cues_of
-from shotcaller.multicam.direct.director import RULES
-from shotcaller.multicam.direct.reasons import Explainer
+from shotcaller.multicam.attend.joint.scores import run_network
+from shotcaller.multicam.direct.reading import Reading
 from shotcaller.multicam.direct.solver import Switcher
 from shotcaller.multicam.direct.styles import taste_of
-from shotcaller.multicam.direct.worth import cut_costs, worth_by_step
+from shotcaller.multicam.direct.worth import cut_costs
 from shotcaller.multicam.steps import STEP_RATE, steps
 from shotcaller.timeline.cast import SCREENS, Cast
 from shotcaller.timeline.plan import Style
@@ -31,11 +29,8 @@ REMEMBERED_STEPS = 4 * LATELY_MOMENTS * STEPS_PER_MOMENT
 
 class VisionMixer:
     def __init__(self, cast: Cast, style: Style, backend: Backend) -> None:
-        self._cast, self._taste, self._backend = (
-            cast,
-            replace(taste_of(style), prompt=True),
-            backend,
-        )
+        self._cast, self._backend = cast, backend
+        self._taste = replace(taste_of(style), prompt=True)
         self._switcher = Switcher(cut_costs(cast, self._taste), self._taste)
         people = len(cast.people)
         self._speech = np.zeros((2 * REMEMBERED_STEPS, people), bool)
@@ -56,18 +51,13 @@ class VisionMixer:
         if step % STEPS_PER_RUN == 0:
             self._attention[step : step + STEPS_PER_RUN] = self._attend()
         self._log += (255 * np.append(speaking, self._attention[step])).astype(np.uint8).tobytes()
-        speech, taste = self._speech[: self._count], self._taste
+        speech = self._speech[: self._count]
         attention, loudness = self._attention[: self._count], self._loudest[: self._count]
         conversation = Conversation(speech, speech, attention, np.zeros_like(speech), loudness)
-        cues = cues_of(conversation, np.zeros(len(SCREENS), bool), taste, online=True)
-        if taste.rule:
-            worth = RULES[taste.rule](self._cast, conversation)
-        else:
-            worth = worth_by_step(self._cast, cues, taste)
-        self._explainer = Explainer(self._cast, cues, worth, taste)
+        self._reading = Reading.of(conversation, self._cast, self._taste, online=True)
 
     def choose(self, seconds: float, available: Bools) -> int:
-        worth = self._explainer.worth[-1]
+        worth = self._reading.worth[-1]
         if self._taste.rule:
             return int(np.where(available, worth, -np.inf).argmax())
         end = seconds + 1 / STEP_RATE
@@ -75,9 +65,9 @@ class VisionMixer:
 
     def explain(self, camera: int, seconds: float, available: Bools) -> tuple[str, float]:
         """The reason for showing a camera through the last seconds, and the confidence."""
-        during, explainer = slice(-max(steps(seconds), 1), None), self._explainer
-        reason = explainer.reason(camera, during, available)
-        return reason, explainer.confidence(camera, during, available)
+        during, reading = slice(-max(steps(seconds), 1), None), self._reading
+        reason = reading.reason(camera, during, available)
+        return reason, reading.confidence(camera, during, available)
 
     def conversation(self, step_count: int) -> Conversation:
         """The whole of it, cut or padded to a length, for the overview."""
@@ -92,7 +82,5 @@ class VisionMixer:
         speech = self._speech[: self._count : STEPS_PER_MOMENT].astype(np.float32)
         cues = make_cues(speech, None, None, (), online=True)
         latest = cues.inputs(len(speech) - MOMENTS_PER_STEP, len(speech))
-        inputs = {name: cue[None] for name, cue in latest.items()}
-        result = self._backend.run(model_name(online=True), inputs | self._state)
-        self._state = {name: result[f"next_{name}"] for name in self._state}
-        return np.repeat(result["scores"][0], STEPS_PER_MOMENT, axis=0)
+        scores, self._state = run_network(latest, self._state, self._backend, online=True)
+        return np.repeat(scores, STEPS_PER_MOMENT, axis=0)

@@ -25,6 +25,7 @@ from shotcaller.streaming.outputs.destinations import Destination
 from shotcaller.streaming.parcels import Parcel
 
 KEYFRAME_SECONDS = 1.0
+SOUND_FIELD_CHANNELS = (4, 9, 16)
 MOST_BITS_PER_PIXEL = 0.2
 """A ceiling on the bit rate: 5.5 Mbit/s for 720p at 30 frames a second."""
 
@@ -66,7 +67,7 @@ class Outlet:
         self._encoding = self._pool.submit(self._encode)
 
     def send(self, number: int, picture: av.VideoFrame | None, sound: Floats) -> None:
-        self._put(_Frame(number, picture, sound))
+        self._put(_Frame(number, picture, _in_stereo(sound)))
 
     @property
     def failure(self) -> OSError | None:
@@ -119,3 +120,12 @@ class Outlet:
             length = float(1 / self._rate) if is_video else (packet.duration or 0) / SAMPLE_RATE
             for destination in self._destinations:
                 destination.send(Parcel(packet, is_video, seconds, seconds, length))
+
+
+def _in_stereo(samples: Floats) -> Floats:
+    """Of a sound field, what is heard from all round; of surround sound, the mean."""
+    if samples.shape[1] in SOUND_FIELD_CHANNELS:
+        samples = samples[:, :1]
+    elif samples.shape[1] > 2:
+        samples = samples.mean(axis=1, keepdims=True)
+    return np.broadcast_to(samples, (len(samples), 2))

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, deque
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 import numpy as np
 from PIL.Image import Image
@@ -33,22 +33,13 @@ from shotcaller.streaming.journal import Journal
 from shotcaller.streaming.pilot.spotter import Spotter
 from shotcaller.streaming.pilot.watcher import Watcher
 from shotcaller.streaming.show import Footage, Moment
-from shotcaller.streaming.sound import in_stereo
-from shotcaller.streaming.takes import check_shots, recorded_parts
+from shotcaller.streaming.takes import Take, shots_of
 from shotcaller.timeline.keyframes import view_keys
 from shotcaller.timeline.pins import Pin, Remove
-from shotcaller.timeline.plan import Level, Mix, Plan, Projection, Shot, Style
+from shotcaller.timeline.plan import Level, Mix, Plan, Projection, Style
 from shotcaller_inference.backend import Backend
 
 MODELS = "detector", selector.MODEL, regressor.MODEL
-
-
-@dataclass
-class _Take:
-    start: int
-    reasons: Counter[str] = field(default_factory=Counter)
-    sureness: float = 0.0
-    """Summed over its ticks, each of which gives one of `reasons`."""
 
 
 class LivePilot:
@@ -86,7 +77,9 @@ class LivePilot:
         self._operator = Operator(self._framing, backend)
         self._ahead: deque[Floats] = deque([np.array([0, 0, self._framing.calm_fov])])
         """The views until the next tick, in the steady frame. The last is held if that is late."""
-        self._path, self._takes = array("f"), list[_Take]()
+        self._path, self._takes = array("f"), list[Take]()
+        self._reasons, self._sureness = Counter[str](), 0.0
+        """Summed over the ticks of the last take."""
 
     def step(self, moment: Moment, journal: Journal) -> tuple[Layer | None, Floats]:
         camera, picture, stage, layer = self.cameras[0], self._picture, None, None
@@ -105,7 +98,7 @@ class LivePilot:
         if frame:
             played = Panorama(tracks, picture, self._layout, picture.turn)
             layer = Layer(played, picture, self._convert, view=view)
-        return layer, in_stereo(moment.sounds.get(camera, np.zeros((moment.sample_count, 1))))
+        return layer, moment.sounds.get(camera, np.zeros((moment.sample_count, 1)))
 
     def _decide(self, stage: Stage, frame: int, journal: Journal) -> dict[str, object]:
         if len(stage.observations.scene_starts):
@@ -114,10 +107,16 @@ class LivePilot:
         self._ahead = deque(move.path)
         reason = NO_SUBJECT if move.row is None else stage.describe(np.array([move.row]))
         if move.cuts:
-            self._takes.append(_Take(frame))
+            self._takes.append(Take(frame, self.cameras[0], reason, 0))
+            self._reasons, self._sureness = Counter(), 0.0
             journal.note("shot", frame, reason=reason, confidence=round(move.sureness, 2))
-        self._takes[-1].reasons[reason] += 1
-        self._takes[-1].sureness += move.sureness
+        self._reasons[reason] += 1
+        self._sureness += move.sureness
+        self._takes[-1] = replace(
+            self._takes[-1],
+            reason=self._reasons.most_common(1)[0][0],
+            confidence=round(min(self._sureness / self._reasons.total(), 1), 2),
+        )
         subject = None if move.row is None else int(stage.objects["track"][move.row])
         return {"subject": subject, "confidence": round(move.sureness, 2)}
 
@@ -125,20 +124,10 @@ class LivePilot:
         camera, path = self.cameras[0], np.array(self._path, float).reshape(-1, 4)
         kind = {"projection": self._projection, "lenses": self._lenses, "level": self._level}
         sources = [s.model_copy(update=kind | {"camera": camera.name}) for s, _ in footage[camera]]
-        ends = [*(take.start for take in self._takes[1:]), frame_count]
-        shots = [
-            Shot(
-                source=source,
-                start=part.start,
-                end=part.stop,
-                reason=take.reasons.most_common(1)[0][0],
-                confidence=round(min(take.sureness / take.reasons.total(), 1), 2),
-                view=view_keys(path[part.start : part.stop], np.array(part)),
-            )
-            for take, end in zip(self._takes, ends, strict=False)
-            for source, part in recorded_parts(range(take.start, end), sources, self.rate)
-        ]
-        check_shots(shots)
+        shots = shots_of(self._takes, {camera: sources}, frame_count, self.rate)
+        for index, shot in enumerate(shots):
+            frames = np.arange(shot.start, shot.end)
+            shots[index] = shot.model_copy(update={"view": view_keys(path[frames], frames)})
         # As pins, the outages stay out of the programme when it is planned again.
         outages: list[Pin] = [
             Remove(start=end, end=shot.start)

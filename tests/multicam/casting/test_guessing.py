@@ -1,9 +1,10 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
 import shotcaller
-from shotcaller.multicam.setup.names import names_in
+from shotcaller.multicam.setup.names import names_in, role_by_name
 from shotcaller.multicam.setup.proposal import Proposal
 from shotcaller.verbs.cut import observe, propose
 from shotcaller_inference.backend import default_backend
@@ -82,8 +83,9 @@ def test_a_cameras_own_sound_tells_whose_it_is(shoot, tmp_path):
 
 
 def test_a_recorders_own_mix_and_unused_inputs_are_nobodys(shoot, tmp_path):
-    voices = [shoot.meeting.microphone(name, gain_db=0) for name in shoot.meeting.people]
-    mix, hiss = sum(voices) / 2, shoot.meeting.random.normal(0, 1e-4, len(voices[0]))
+    meeting = shoot.meeting
+    voices = [meeting.microphone(name, gain_db=0) for name in meeting.people]
+    mix, hiss = sum(voices) / 2, meeting.random.normal(0, 1e-4, len(voices[0]))
     recorder = meetings.write_sound(tmp_path / "poly.wav", mix, mix, *voices, hiss, 0 * hiss)
     proposal = propose([recorder, shoot.wide], heads=False)
     assert [channel for _, channel in people_in(proposal, "microphone")] == [3, 4, 5]
@@ -100,3 +102,18 @@ def test_a_recorders_own_mix_and_unused_inputs_are_nobodys(shoot, tmp_path):
 )
 def test_only_what_looks_like_a_name_names_a_person(files, names):
     assert names_in(files) == names
+
+
+@pytest.mark.parametrize(
+    ("files", "roles"),
+    [
+        (["board_meeting_1.mov", "board_meeting_wide.mov", "ZOOM1.WAV"], [None, "everyone"]),
+        (["focus group A.mp4", "focus group B.mp4"], [None, None]),
+        (["presentation.mov", "ana.wav"], [None]),
+        (["wide.mov", "ana.wav"], ["everyone"]),
+        (["slides_1.mkv", "slides_2.mkv", "ana.mov"], ["slides", "slides", None]),
+    ],
+)
+def test_a_word_in_every_cameras_name_gives_none_of_them_a_part(files, roles):
+    paths = [*map(Path, files)]
+    assert [role_by_name(path, paths) for path in paths[: len(roles)]] == roles

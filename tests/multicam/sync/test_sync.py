@@ -114,12 +114,13 @@ def test_one_recorders_tracks_keep_exactly_one_clock(shoot):
     assert found == pytest.approx(shoot.starts, abs=0.01)
 
 
-def test_a_camera_that_hears_late_can_be_trimmed(shoot):
+def test_a_far_camera_that_hears_30_ms_late_is_put_right_by_a_trim(shoot, tmp_path):
+    far = write_camera(tmp_path / "far.mov", clocked(shoot.meeting.room(), 2 - 0.03))
     plain, trimmed = (
-        shotcaller.cut(**shoot.given, trims=trims).source("cam_wide").offset
-        for trims in ((), [f"{shoot.wide}=0.03"])
+        shotcaller.cut(**shoot.given | {"wide": far}, trims=trims).source("far").offset
+        for trims in ((), [f"{far}=0.03"])
     )
-    assert trimmed - plain == pytest.approx(0.03)
+    assert (plain, trimmed) == pytest.approx((1.97, 2), abs=0.01)
 
 
 def test_a_silent_camera_is_placed_by_timecode_or_a_given_offset(shoot, tmp_path):
@@ -128,7 +129,7 @@ def test_a_silent_camera_is_placed_by_timecode_or_a_given_offset(shoot, tmp_path
     stamped = write_camera(tmp_path / "a.mov", None, "-timecode", "07:12:43:20", seconds=20)
     plain = write_camera(tmp_path / "b.mov", seconds=20)
     options = shoot.given | {"wide": wide, "closeups": {"Ana": stamped, "Ben": plain}}
-    with pytest.raises(shotcaller.InputError, match=r"b\.mov: .*no sound.*--offset"):
+    with pytest.raises(shotcaller.InputError, match=r"b\.mov: .*no sound.*an offset"):
         shotcaller.cut(**options)
     plan = shotcaller.cut(**options, offsets={plain: 12.5})
     assert [plan.source(name).placed_by for name in "ab"] == ["timecode", "given"]

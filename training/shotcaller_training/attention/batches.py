@@ -37,9 +37,7 @@ def batches(
         made = simulator.variant(source, count)
         seated = made.seating.head_yaws_degrees(made.people) if made.seating else None
         pool = pools[count]
-        pool.append(
-            (made, make_cues(made.speech, made.heads, seated, made.fixtures, online=online))
-        )
+        pool.append((made, make_cues(made.speech, made.heads, seated, made.screens, online=online)))
         # The cost of a window grows with the square of the people in it.
         size = max(windows * 24 // max(count * (count + 2), 24), 1)
         picks = [_window(*pool[i], random, online) for i in random.integers(len(pool), size=size)]

@@ -12,8 +12,8 @@ from shotcaller.multicam.attend.joint.focal_points import focal_point_matrix, fo
 from shotcaller.multicam.attend.joint.habits import infer_habits
 from shotcaller.multicam.attend.joint.scores import attention_scores, model_name
 from shotcaller.multicam.observe.heads.orientation import orientation_confidence, point_visibility
-from shotcaller.multicam.setup.seating import FIXTURES
 from shotcaller.progress import Progress, reported, silent
+from shotcaller.timeline.cast import SCREENS
 from shotcaller_inference.backend import Backend, default_backend
 from shotcaller_inference.in_process import InProcessBackend
 from shotcaller_training.attention.labels import latest_speaker
@@ -74,7 +74,7 @@ def hits(meeting: Meeting, backend: Backend, *, online: bool = False) -> Bools:
 def _named_targets(meeting: Meeting, backend: Backend, online: bool) -> list[Ints]:
     people, speech, heads, seating = meeting.people, meeting.speech, meeting.heads, meeting.seating
     scores = attention_scores(
-        people, speech, heads, seating, backend, online=online, fixtures=meeting.fixtures
+        people, speech, heads, seating, backend, online=online, screens=meeting.screens
     )
     if seating:
         yaws = seating.head_yaws_degrees(people)
@@ -82,8 +82,8 @@ def _named_targets(meeting: Meeting, backend: Backend, online: bool) -> list[Int
         habits = infer_habits(speech, heads, online=False)
         yaws = (habits.rest_degrees[..., :1] + habits.turn_degrees)[0]
         np.fill_diagonal(yaws, np.nan)
-        # One direction is inferred for both fixtures, so it is given to the commoner: the last.
-        yaws[:, len(people) :][:, [name not in meeting.fixtures[-1:] for name in FIXTURES]] = np.nan
+        # One direction is inferred for both screens, so it is given to the commoner: the last.
+        yaws[:, len(people) :][:, [name not in meeting.screens[-1:] for name in SCREENS]] = np.nan
     orientations = orientation_confidence(point_visibility(heads[..., 0]))
     focal_points = focal_point_scores(orientations, focal_point_matrix(yaws))
     return [scores.argmax(1), latest_speaker(speech), focal_points.argmax(1)]

@@ -8,7 +8,7 @@ from scipy.ndimage import distance_transform_edt
 
 from shotcaller.arrays import Floats, Ints
 from shotcaller.multicam.observe.heads.tracks import RATE_HZ
-from shotcaller.multicam.setup.seating import FIXTURES
+from shotcaller.timeline.cast import SCREENS
 
 TABLE, ELSEWHERE, UNLABELLED = -1, -2, -3
 DECAY_SECONDS = 0.6
@@ -16,7 +16,7 @@ DECAY_SECONDS = 0.6
 
 def joint_attention(gaze: Ints, extra_votes: Floats | float = 0.0) -> Floats:
     """Moments by targets: 1 for the one that two or more look at, and more than at any other."""
-    targets = np.arange(gaze.shape[1] + len(FIXTURES))
+    targets = np.arange(gaze.shape[1] + len(SCREENS))
     votes = (gaze[..., None] == targets).sum(1) + extra_votes
     runner_up = np.sort(votes, axis=1)[:, -2:-1]
     labels: Floats = ((votes >= 2) & (votes > runner_up)).astype(np.float32)

@@ -16,11 +16,11 @@ from shotcaller.multicam.attend.joint.cues import (
     TARGET_LAYERS,
     TARGET_UNITS,
 )
-from shotcaller.multicam.setup.seating import FIXTURES
+from shotcaller.timeline.cast import SCREENS
 
 IMPOSSIBLE = -30.0
 """A logit."""
-KINDS = 1 + len(FIXTURES)
+KINDS = 1 + len(SCREENS)
 MESSAGE_UNITS, SUMMARY_UNITS = 16, 48
 
 
@@ -149,11 +149,11 @@ class AttentionNetwork(nn.Module):
 
 
 def _targets(people: Tensor) -> Tensor:
-    """Each target's own cues, which a fixture lacks, and its kind."""
+    """Each target's own cues, which a screen lacks, and its kind."""
     kinds = torch.eye(KINDS, device=people.device)
     ones = torch.ones_like(people[..., :1])
-    fixtures = ones[:, :, :1] * torch.cat([kinds.new_zeros(KINDS, PERSON_CUES), kinds], 1)[1:]
-    return torch.cat([torch.cat([people, ones * kinds[0]], -1), fixtures], 2)
+    screens = ones[:, :, :1] * torch.cat([kinds.new_zeros(KINDS, PERSON_CUES), kinds], 1)[1:]
+    return torch.cat([torch.cat([people, ones * kinds[0]], -1), screens], 2)
 
 
 def _against_rivals(features: Tensor, exists: Tensor, layer: nn.Module) -> Tensor:

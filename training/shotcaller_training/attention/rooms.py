@@ -8,8 +8,10 @@ from numpy.random import Generator
 from scipy.signal import lfilter
 
 from shotcaller.arrays import Floats, Ints
+from shotcaller.geometry.sphere import wrap
 from shotcaller.multicam.observe.heads.tracks import RATE_HZ
-from shotcaller.multicam.setup.seating import Position, Seating, wrapped_degrees
+from shotcaller.multicam.setup.seating import Seating
+from shotcaller.timeline.cast import Position
 from shotcaller_training.attention.labels import ELSEWHERE, TABLE
 from shotcaller_training.attention.meetings import Meeting
 
@@ -66,7 +68,7 @@ def random_poses(seating: Seating, people: Sequence[str], random: Generator) -> 
     """What the geometry gives, with the habits of each person and the errors of a pose model."""
     count = len(people)
     ahead = np.nanmean(seating.head_yaws_degrees(people, head_share=0), axis=1, keepdims=True)
-    turns = wrapped_degrees(seating.head_yaws_degrees(people, head_share=1) - ahead)
+    turns = wrap(seating.head_yaws_degrees(people, head_share=1) - ahead)
     yaws = np.pad(np.nan_to_num(turns), ((0, 0), (0, 2))) * random.uniform(0.35, 0.8, (count, 1))
     yaws += ahead + random.normal(0, 7, (count, 1)) + random.normal(0, 5, yaws.shape)
     raised, lowered = random.uniform(1, 10, 2), -random.uniform(5, 18, 2)
@@ -117,4 +119,4 @@ def simulate_heads(gaze: Ints, poses: Poses, random: Generator, *, vary_timing: 
     aims = lfilter([1 - inertia], [1, -inertia], poses.mean[people, looked_at], axis=0)
     heads = aims + np.einsum("tpij,tpj->tpi", poses.scatter[people, looked_at], errors)
     heads += random.normal(0, random.uniform(0.3, 3 if vary_timing else 1), heads.shape)
-    return wrapped_degrees(heads.astype(np.float32))
+    return wrap(heads).astype(np.float32)

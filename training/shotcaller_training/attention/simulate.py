@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from shotcaller.arrays import Bools, Floats, Ints
 from shotcaller.multicam.observe.heads.tracks import RATE_HZ
-from shotcaller.multicam.setup.seating import FIXTURES
+from shotcaller.timeline.cast import SCREENS
 from shotcaller_training.attention import rooms
 from shotcaller_training.attention.labels import (
     ELSEWHERE,
@@ -68,16 +68,16 @@ def _reshuffled(meeting: Meeting, random: Generator) -> Meeting:
     order = random.permutation(count) if random.random() < SEAT_SWAP_SHARE else np.arange(count)
     gaze = _renumbered(meeting.gaze[at][:, order], np.argsort(order), count)
     gaze = np.stack([np.roll(looks, random.integers(-2, 3)) for looks in gaze.T], axis=1)
-    other_fixture = _spells((len(gaze), 1), 120, 0.12, random) & (gaze >= count)
-    gaze = np.where(other_fixture, 2 * count + 1 - gaze, gaze)
+    other_screen = _spells((len(gaze), 1), 120, 0.12, random) & (gaze >= count)
+    gaze = np.where(other_screen, 2 * count + 1 - gaze, gaze)
     gaze = np.where(_spells(gaze.shape, random.uniform(2, 8), 0.04, random), TABLE, gaze)
     speech = meeting.speech[at][:, order]
     return replace(meeting, speech=speech, gaze=gaze, labels=joint_attention(gaze))
 
 
 def _renumbered(gaze: Ints, people: Ints, people_count: int) -> Ints:
-    fixtures = people_count + np.arange(len(FIXTURES))
-    return np.asarray(np.concatenate([people, fixtures, [UNLABELLED, ELSEWHERE, TABLE]])[gaze])
+    screens = people_count + np.arange(len(SCREENS))
+    return np.asarray(np.concatenate([people, screens, [UNLABELLED, ELSEWHERE, TABLE]])[gaze])
 
 
 def without(meeting: Meeting, person: int) -> Meeting:
@@ -94,27 +94,27 @@ def without(meeting: Meeting, person: int) -> Meeting:
 
 
 def in_another_room(meeting: Meeting, people_count: int, random: Generator) -> Meeting:
-    """The same conversation among this many people, in a random room that may lack a fixture."""
+    """The same conversation among this many people, in a random room that may lack a screen."""
     assert meeting.gaze is not None
     speech, gaze = _recast(meeting.speech, meeting.gaze, people_count, random)
-    fixtures = tuple(
-        name for name, odds in zip(FIXTURES, (0.55, 0.7), strict=True) if random.random() < odds
+    screens = tuple(
+        name for name, odds in zip(SCREENS, (0.55, 0.7), strict=True) if random.random() < odds
     )
-    for index, name in enumerate(FIXTURES):
-        if name not in fixtures:
+    for index, name in enumerate(SCREENS):
+        if name not in screens:
             gaze = np.where(gaze == people_count + index, latest_speaker(speech, 2)[:, None], gaze)
     people = np.arange(people_count)
     # Whoever would now look at themselves looks at their neighbour or their notes.
     instead = np.where(_spells(gaze.shape, 4, 0.5, random), (people + 1) % people_count, TABLE)
     gaze = np.where(gaze == people, instead, gaze)
     # Two people cannot both look at one of them, so there the speaker's own vote counts.
-    own_votes = np.pad(speech, ((0, 0), (0, len(FIXTURES)))) * (people_count == 2)
+    own_votes = np.pad(speech, ((0, 0), (0, len(SCREENS)))) * (people_count == 2)
     names = tuple(str(person) for person in people)
     seating = rooms.random_seating(names, random)
     poses = rooms.random_poses(seating, names, random)
     heads = rooms.simulate_heads(gaze, poses, random, vary_timing=True)
     labels = joint_attention(gaze, own_votes)
-    return Meeting(meeting.name, names, speech, heads, seating, labels, gaze, fixtures)
+    return Meeting(meeting.name, names, speech, heads, seating, labels, gaze, screens)
 
 
 def _recast(speech: Floats, gaze: Ints, count: int, random: Generator) -> tuple[Floats, Ints]:

@@ -11,13 +11,13 @@ from torch import Tensor, nn
 
 from shotcaller.multicam.attend.joint.cues import cold_state, make_cues
 from shotcaller.multicam.attend.joint.scores import model_name
-from shotcaller.multicam.setup.seating import FIXTURES
-from shotcaller.outputs import staging
 from shotcaller.progress import Progress, reported, silent
+from shotcaller.timeline.cast import SCREENS
 from shotcaller_training.attention.batches import batches
 from shotcaller_training.attention.labels import UNLABELLED
 from shotcaller_training.attention.meetings import Meeting
 from shotcaller_training.attention.network import AttentionNetwork
+from shotcaller_training.folders import model_folder
 from shotcaller_training.graphs import write_graph
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
@@ -110,7 +110,7 @@ def save(network: AttentionNetwork, folder: Path) -> None:
     name = model_name(online=network.online)
     weights = {key: tensor.half() for key, tensor in network.state_dict().items()}
     (folder / f"{name}.safetensors").write_bytes(safetensors.save(weights))
-    cues = make_cues(np.zeros((8, 3)), None, None, FIXTURES, online=network.online)
+    cues = make_cues(np.zeros((8, 3)), None, None, SCREENS, online=network.online)
     example = {key: cue[None] for key, cue in cues.inputs(0, 8).items()} | cold_state(3)
     state_axes = {"pair_state": {1: "people", 2: "targets"}, "target_state": {1: "targets"}}
     write_graph(
@@ -164,7 +164,7 @@ def train_attention(
     progress: Progress = silent,
 ) -> None:
     """Write a network to `output` for each of `modes`: whether it is online."""
-    with staging(output) as scratch:
+    with model_folder(output, "attention") as scratch:
         for online in modes:
             network = fit(
                 meetings,

@@ -7,12 +7,12 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import nn
 
-from shotcaller.outputs import staging
 from shotcaller.piloting.attend import features
 from shotcaller.piloting.attend.regressor import MODEL as REGRESSOR
 from shotcaller.piloting.attend.selector import MODEL as SELECTOR
 from shotcaller.piloting.observe.objects import APPEARANCE_FEATURES
 from shotcaller.progress import Progress, reported, silent
+from shotcaller_training.folders import model_folder
 from shotcaller_training.graphs import write_graph
 from shotcaller_training.pilot.networks import Agent, Regressor, Selector
 from shotcaller_training.pilot.objective import Batch, joint_loss
@@ -50,7 +50,7 @@ def train_pilot(
         schedule.step()
     with torch.no_grad():
         outcomes = [joint_loss(selector, regressor, _batch(scenes)) for scenes in unseen]
-    with staging(folder) as draft:
+    with model_folder(folder, "pilot") as draft:
         save_file(agent.state_dict(), draft / WEIGHTS_NAME)
         write_graphs(selector, regressor, draft)
     names = ("reward", "miss_degrees", "acceleration")

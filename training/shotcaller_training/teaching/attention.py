@@ -12,9 +12,9 @@ from shotcaller.progress import Progress, reported
 from shotcaller.timeline.plan import Style
 from shotcaller.verbs.trained import HOUSE_NAME, backend_with, house_of
 from shotcaller_inference.backend import Backend
-from shotcaller_training.teaching.apart import fit_apart
 from shotcaller_training.teaching.conversations import MeetingLesson
 from shotcaller_training.teaching.course import Scores
+from shotcaller_training.teaching.fitting import fit_apart
 from shotcaller_training.teaching.pace import chosen_cameras, fit_house, measured
 from shotcaller_training.teaching.splitting import first, seconds_of
 

@@ -15,12 +15,13 @@ from shotcaller.multicam.attend.conversation import (
     STEPS_PER_MOMENT,
     Conversation,
     conversation_of,
-    fixtures_of,
+    screens_of,
     seating_of,
 )
 from shotcaller.multicam.attend.faces import Faces, Watcher
 from shotcaller.multicam.direct.worth import shown
 from shotcaller.multicam.recording import Recording, reopen_recording
+from shotcaller.multicam.setup.names import SOUND_SUFFIXES
 from shotcaller.multicam.steps import STEP_RATE, steps
 from shotcaller.progress import Progress
 from shotcaller.timeline.angles import camera_of
@@ -38,7 +39,7 @@ from shotcaller_training.teaching.conforming import Stretch, conform
 UNKNOWN = -1
 WATCHED_SECONDS = 15
 """On each side of a pin. Corrections alone would teach that the director is always wrong."""
-FOOTAGE_SUFFIXES = (*VIDEO_SUFFIXES, ".wav", ".flac", ".mp3", ".m4a", ".aif", ".aiff", ".ogg")
+FOOTAGE_SUFFIXES = *VIDEO_SUFFIXES, *SOUND_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -100,9 +101,9 @@ class MeetingLesson:
         labels = self.targets[every].astype(np.float32)
         labels[self.cameras[every] == UNKNOWN] = np.nan
         speech = self.heard.conversation.speech[every].astype(np.float32)
-        heads, fixtures = self.heard.faces.angles_degrees[every], tuple(fixtures_of(cast))
+        heads, screens = self.heard.faces.angles_degrees[every], tuple(screens_of(cast))
         people = tuple(cast.names)
-        return Meeting(self.name, people, speech, heads, seating_of(cast), labels, None, fixtures)
+        return Meeting(self.name, people, speech, heads, seating_of(cast), labels, None, screens)
 
 
 def lesson_of(

@@ -8,13 +8,12 @@ from typing import Generic, Literal, Protocol
 
 import numpy as np
 
-from shotcaller.outputs import staging
 from shotcaller.progress import Progress, reported, silent
 from shotcaller.verbs.trained import house_of, versions_of
+from shotcaller_training.folders import REPORT_NAME, model_folder
 from shotcaller_training.teaching.report import (
     CURRENT,
     NEW,
-    REPORT_NAME,
     SHIPPED,
     TITLES,
     CurvePoint,
@@ -64,7 +63,7 @@ def teach(
     `current`, which may have learned from the videos that are now held out."""
     seen = _learned_by(current)
     parts = split(lessons, seen)
-    with staging(output) as model, tempfile.TemporaryDirectory() as scratch:
+    with model_folder(output, subject.kind) as model, tempfile.TemporaryDirectory() as scratch:
         classes = {Path(scratch, str(n)): first(parts.taught, n) for n in (*CURVE_SHARES, 1)}
         classes = {folder: some for folder, some in classes.items() if some}
         subject.fit(classes, progress)

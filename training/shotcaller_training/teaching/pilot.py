@@ -13,8 +13,8 @@ from shotcaller.timeline.plan import Style
 from shotcaller.verbs.trained import backend_with
 from shotcaller_inference.backend import Backend
 from shotcaller_training.pilot.evaluation.report import METHODS, comparison_scores, piloted_scores
-from shotcaller_training.teaching.apart import fit_apart
 from shotcaller_training.teaching.course import Scores
+from shotcaller_training.teaching.fitting import fit_apart
 from shotcaller_training.teaching.spheres import SphereLesson
 from shotcaller_training.teaching.splitting import seconds_of
 

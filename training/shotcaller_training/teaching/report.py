@@ -7,11 +7,12 @@ from typing import Literal
 from pydantic import ValidationError
 
 from shotcaller.errors import InputError, first_problem
+from shotcaller.rendering.sheet import clock
 from shotcaller.timeline.fields import Record
 from shotcaller.timeline.plan import House
 from shotcaller.timeline.text_files import read_text
+from shotcaller_training.folders import REPORT_NAME
 
-REPORT_NAME = "report.json"
 NEW, CURRENT, SHIPPED = "new", "current", "shipped"
 TITLES = {NEW: "New model", CURRENT: "Current model", SHIPPED: "Shipped model"}
 Table = tuple[list[str], list[list[str]]]
@@ -79,10 +80,6 @@ class Report(Record):
 def standings_table(measures: dict[str, str], standings: list[Standing]) -> Table:
     rows = [[row.title, *(f"{row.scores[key]:.3f}" for key in measures)] for row in standings]
     return ["Method", *measures.values()], rows
-
-
-def clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
 def load_report(folder: Path) -> Report:

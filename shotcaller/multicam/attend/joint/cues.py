@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotcaller.arrays import Floats
+from shotcaller.geometry.sphere import wrap
 from shotcaller.multicam.attend.joint.habits import infer_habits
-from shotcaller.multicam.setup.seating import FIXTURES, wrapped_degrees
+from shotcaller.timeline.cast import SCREENS
 
 YAW_UNIT_DEGREES, PITCH_UNIT_DEGREES = 30.0, 12.0
 UNITS_DEGREES = np.array([YAW_UNIT_DEGREES, PITCH_UNIT_DEGREES], np.float32)
@@ -42,23 +43,23 @@ def make_cues(
     speech: Floats,
     heads: Floats | None,
     seated_yaws_degrees: Floats | None,
-    fixtures: Collection[str],
+    screens: Collection[str],
     *,
     online: bool,
 ) -> Cues:
     """`seated_yaws_degrees` is from `Seating.head_yaws_degrees`; see `attention_scores`."""
     speech = np.nan_to_num(np.asarray(speech, np.float32)).clip(0, 1)
     moments, count = speech.shape
-    shape = moments, count, count + len(FIXTURES), PAIR_CUES
+    shape = moments, count, count + len(SCREENS), PAIR_CUES
     heads = np.full((moments, count, 2), np.nan) if heads is None else heads
     heads = np.asarray(heads, np.float32)
     seated = np.full(shape[1:3], np.nan) if seated_yaws_degrees is None else seated_yaws_degrees
     habits = infer_habits(speech, heads, online=online)
 
     seen, placed = ~np.isnan(heads).any(-1, keepdims=True), ~np.isnan(seated)
-    offsets = seen * np.nan_to_num(wrapped_degrees(heads - habits.rest_degrees))
+    offsets = seen * np.nan_to_num(wrap(heads - habits.rest_degrees))
     rest_yaw, rest_pitch = np.split(habits.rest_degrees, 2, axis=-1)
-    swings = np.nan_to_num(wrapped_degrees(np.diff(heads, axis=0, prepend=heads[:1])))
+    swings = np.nan_to_num(wrap(np.diff(heads, axis=0, prepend=heads[:1])))
     seated_or_0 = np.nan_to_num(seated)
     ahead = seated_or_0.sum(-1, keepdims=True) / placed.sum(-1, keepdims=True).clip(1)
     people = [
@@ -73,12 +74,12 @@ def make_cues(
         2 * seen * ahead.clip(-60, 60) / YAW_UNIT_DEGREES,
     ]
     pairs = np.empty((len(rest_yaw), *shape[1:]), np.float32)
-    pairs[..., 0] = np.nan_to_num(wrapped_degrees(seated - rest_yaw)) / YAW_UNIT_DEGREES
+    pairs[..., 0] = np.nan_to_num(wrap(seated - rest_yaw)) / YAW_UNIT_DEGREES
     pairs[..., 1] = placed
     pairs[..., 2] = habits.turn_degrees / YAW_UNIT_DEGREES
     pairs[..., 3] = habits.certainty
     pairs[..., 4] = seated_or_0 / YAW_UNIT_DEGREES
-    exists = np.array([True] * count + [name in fixtures for name in FIXTURES], np.float32)
+    exists = np.array([True] * count + [name in screens for name in SCREENS], np.float32)
     return Cues(np.concatenate(people, -1, dtype=np.float32), np.broadcast_to(pairs, shape), exists)
 
 
@@ -107,7 +108,7 @@ def lead_moments(*, online: bool) -> int:
 
 
 def cold_state(people_count: int, batch: int = 1) -> dict[str, Floats]:
-    targets = people_count + len(FIXTURES)
+    targets = people_count + len(SCREENS)
     return {
         "pair_state": np.zeros((batch, people_count, targets, 2, PAIR_UNITS), np.float32),
         "target_state": np.zeros((batch, targets, 2, TARGET_LAYERS, TARGET_UNITS), np.float32),

@@ -3,8 +3,8 @@
 import numpy as np
 
 from shotcaller.arrays import Bools, Floats
+from shotcaller.geometry.sphere import wrap
 from shotcaller.multicam.observe.heads.orientation import ORIENTATION_YAWS_DEGREES
-from shotcaller.multicam.setup.seating import wrapped_degrees
 
 SECTOR_DEGREES = 30.0
 """More than half the step between orientations, so a target near a border belongs to both."""
@@ -13,7 +13,7 @@ SECTOR_DEGREES = 30.0
 def focal_point_matrix(head_yaws_degrees: Floats) -> Bools:
     """Heads by orientations by targets, from `Seating.head_yaws_degrees`: the paper's Table 1."""
     apart = head_yaws_degrees[..., None, :] - ORIENTATION_YAWS_DEGREES[:, None]
-    return np.abs(wrapped_degrees(apart)) <= SECTOR_DEGREES
+    return np.abs(wrap(apart)) <= SECTOR_DEGREES
 
 
 def focal_point_scores(orientations: Floats, matrix: Bools) -> Floats:

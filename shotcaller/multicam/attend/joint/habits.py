@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotcaller.arrays import Floats
-from shotcaller.multicam.setup.seating import FIXTURES, wrapped_degrees
+from shotcaller.geometry.sphere import wrap
+from shotcaller.timeline.cast import SCREENS
 
 GAZE_LAG_MOMENTS = 2
 """Gaze follows speech by about 0.4 s."""
@@ -39,7 +40,7 @@ def infer_habits(speech: Floats, heads: Floats, *, online: bool) -> Habits:
     count = total(seen)
     angles = np.radians(np.nan_to_num(heads))
     rest = np.degrees(np.arctan2(total(seen * np.sin(angles)), total(seen * np.cos(angles))))
-    offsets = seen * np.nan_to_num(wrapped_degrees(heads - rest))
+    offsets = seen * np.nan_to_num(wrap(heads - rest))
     variance = total(offsets**2) + PRIOR_MOMENTS * USUAL_SPREAD_DEGREES**2
     spread = np.sqrt(variance / (count + PRIOR_MOMENTS))
 
@@ -48,8 +49,8 @@ def infer_habits(speech: Floats, heads: Floats, *, online: bool) -> Habits:
     others_raised = (raised.sum(1, keepdims=True) - raised) / others_seen
     alone = speech * (speech.sum(1, keepdims=True) - speech < 0.5)
     followed = np.pad(alone, ((GAZE_LAG_MOMENTS, 0), (0, 0)))[: len(alone), None, :]
-    toward_fixtures = np.repeat((raised * others_raised) ** 3, len(FIXTURES), axis=-1)
-    weights = np.concatenate([raised * followed, toward_fixtures], axis=-1)
+    toward_screens = np.repeat((raised * others_raised) ** 3, len(SCREENS), axis=-1)
+    weights = np.concatenate([raised * followed, toward_screens], axis=-1)
     evidence = total(weights)
     # Listeners look elsewhere much of the time, so the mean turn is about half the real one.
     turn = 2 * total(weights * offsets[..., :1]) / (evidence + PRIOR_MOMENTS)

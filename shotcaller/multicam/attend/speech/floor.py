@@ -3,7 +3,8 @@
 import numpy as np
 
 from shotcaller.arrays import Bools
-from shotcaller.multicam.steps import bridged, spans, steps, sums_around
+from shotcaller.multicam.series import bridged, spans, sums_around
+from shotcaller.multicam.steps import steps
 
 LONGEST_PAUSE_SECONDS = 1.0
 SHORTEST_TURN_SECONDS = 1.4

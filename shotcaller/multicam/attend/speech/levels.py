@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotcaller.arrays import Bools, Floats
+from shotcaller.arrays import Bools, Bytes, Floats
 from shotcaller.media.probe import Media
 from shotcaller.media.sound import channel_count, check_channels
-from shotcaller.multicam.observe.listening import POWER, Listening, listen
-from shotcaller.multicam.steps import by_step, own_seconds
+from shotcaller.multicam.observe.listening import POWER, RATE, Listening, listen
+from shotcaller.multicam.steps import STEP_RATE, own_seconds
 from shotcaller.timeline.cast import Feed
 from shotcaller.timeline.plan import Source
 
@@ -65,9 +65,19 @@ def levels_of(
             heard, channel = feed_listening(footage[feed.source], feed)
             new = own_seconds(source, count)[1] & ~present[:, column]
             level = POWER[heard.level[channel]]
-            power[new, column] = by_step(level, source, count)[new]
-            voicing[new, column] = by_step(level * heard.voicing[channel], source, count)[new]
-            loudness[new, column] = by_step(POWER[heard.loudness[channel]], source, count)[new]
+            power[new, column] = _by_step(level, source, count)[new]
+            voicing[new, column] = _by_step(level * heard.voicing[channel], source, count)[new]
+            loudness[new, column] = _by_step(POWER[heard.loudness[channel]], source, count)[new]
             present[:, column] |= new
     power = np.maximum(power, 10 ** (SILENCE_DB / 10))
     return Levels(10 * np.log10(power), voicing / power / 255, loudness, present)
+
+
+def _by_step(values: Floats | Bytes, source: Source, count: int) -> Floats:
+    """The mean of a file's sound measurements in each step, and 0 where it has none."""
+    seconds, covered = own_seconds(source, count)
+    width = RATE // STEP_RATE
+    first = np.round(seconds[covered] * RATE - width / 2).astype(int)
+    means = np.zeros(count, np.float32)
+    means[covered] = values.take(first[:, None] + np.arange(width), mode="clip").mean(axis=1)
+    return means

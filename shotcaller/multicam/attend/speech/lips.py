@@ -3,8 +3,8 @@
 import numpy as np
 
 from shotcaller.arrays import Bools, Floats
-from shotcaller.multicam.labelling import steadiest
-from shotcaller.multicam.steps import STEP_RATE, means_around, spans, steps
+from shotcaller.multicam.series import means_around, spans, steadiest
+from shotcaller.multicam.steps import STEP_RATE, steps, window
 
 WINDOW_SECONDS = 0.8
 RESTING_MOUTH = 0.5
@@ -13,6 +13,7 @@ UNSEEN_SCORE = 0.3
 """What a hidden mouth scores, so that the voice is its owner's when all the others are still."""
 SWITCH_COST = 1.5
 TALKING_ACTIVITY = 0.7
+"""Above this, lips are moving as in speech."""
 LEAST_OWN_SHARE = 0.25
 """Of the voice heard while lips move. With less, they may be chewing or laughing."""
 
@@ -66,8 +67,7 @@ def correlation(signal: Floats, speech: Bools) -> float:
 
 
 def _smoothed(values: Floats, online: bool) -> Floats:
-    width = steps(WINDOW_SECONDS)
-    return means_around(values, *((width, 0) if online else (width // 2, width // 2)))
+    return means_around(values, *window(WINDOW_SECONDS, online=online))
 
 
 def _rest(values: Floats) -> float:

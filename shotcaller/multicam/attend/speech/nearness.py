@@ -5,7 +5,8 @@ import numpy as np
 from shotcaller.arrays import Floats
 from shotcaller.multicam.attend.speech.bleed import Calibration
 from shotcaller.multicam.attend.speech.levels import Levels
-from shotcaller.multicam.steps import means_around, steps
+from shotcaller.multicam.series import means_around
+from shotcaller.multicam.steps import window
 
 WINDOW_SECONDS = 0.4
 """Echo favours some pitches at each microphone, which takes a few syllables to even out."""
@@ -15,10 +16,10 @@ LOWEST_SCORE = -1.5
 
 def nearness(levels: Levels, calibration: Calibration, *, online: bool) -> Floats:
     """Steps by distant microphones: 0 for the talker whose pattern fits best, less for others."""
-    group, width = calibration.distant, steps(WINDOW_SECONDS)
+    group = calibration.distant
     present = levels.present[:, group]
     power = 10 ** (levels.decibels[:, group].astype(float) / 10)
-    power = means_around(power, *((width, 0) if online else (width // 2, width // 2)))
+    power = means_around(power, *window(WINDOW_SECONDS, online=online))
     decibels = 10 * np.log10(np.maximum(power, 1e-12))
     count = np.maximum(present.sum(axis=1), 1)
     misfits = []

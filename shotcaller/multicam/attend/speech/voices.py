@@ -7,8 +7,8 @@ from shotcaller.multicam.attend.speech.bleed import Calibration, calibrate, own_
 from shotcaller.multicam.attend.speech.levels import VOICED, Levels
 from shotcaller.multicam.attend.speech.lips import UNSEEN_SCORE
 from shotcaller.multicam.attend.speech.nearness import nearness
-from shotcaller.multicam.labelling import steadiest
-from shotcaller.multicam.steps import bridged, steps, sums_around
+from shotcaller.multicam.series import bridged, steadiest, sums_around
+from shotcaller.multicam.steps import steps
 
 NEAR_PITCH_SECONDS = 0.4
 LONGEST_STOP_SECONDS = 0.3

@@ -1,20 +1,20 @@
 """Telling a short turn from a laugh or a hum, which have a voice's pitch and no words."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 
 import numpy as np
 
 from shotcaller.arrays import Bools
 from shotcaller.media.probe import Media
-from shotcaller.media.sound import read_sound
 from shotcaller.multicam.attend.speech.floor import floor_holders
 from shotcaller.multicam.attend.speech.voice_detector import (
     SAMPLE_RATE,
     VOICE_RATE_HZ,
     voice_probability,
 )
-from shotcaller.multicam.steps import STEP_RATE, extent, spans, steps
+from shotcaller.multicam.observe.listening import excerpt
+from shotcaller.multicam.series import spans
+from shotcaller.multicam.steps import STEP_RATE, extent, steps
 from shotcaller.overlap import mapped
 from shotcaller.timeline.cast import Feed
 from shotcaller.timeline.plan import Source
@@ -50,16 +50,9 @@ def without_wordless(
         for feed in microphones[person]:
             first, last = extent(source := by_id[feed.source])
             if first - 0.1 <= second and second + length <= last + 0.1:
-                blocks = read_sound(
-                    footage[feed.source],
-                    () if feed.channel is None else [feed.channel],
-                    start_seconds=(second - source.offset) * source.speed,
-                    sample_rate=SAMPLE_RATE,
-                    block=round(length * SAMPLE_RATE),
-                    rough=True,
-                )
-                with closing(blocks):
-                    samples = np.nan_to_num(next(blocks)[:, 0])
+                channels = () if feed.channel is None else [feed.channel]
+                own, count = (second - source.offset) * source.speed, round(length * SAMPLE_RATE)
+                (samples,) = excerpt(footage[feed.source], channels, own, count, SAMPLE_RATE)
                 levelled = np.clip(samples * MODEL_LEVEL / (samples.std() + 1e-9), -1, 1)
                 heard = voice_probability(levelled, backend) > 0.5
                 moments = (np.arange(len(heard)) * STEP_RATE / VOICE_RATE_HZ).astype(int)

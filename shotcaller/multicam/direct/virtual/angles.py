@@ -11,11 +11,10 @@ from shotcaller.errors import InputError
 from shotcaller.exporting.sparse_keys import sparse_rows
 from shotcaller.media.spheres import layout_of
 from shotcaller.multicam.attend.people import FLAT_FOV, Presence, nearest, people_in
-from shotcaller.multicam.direct.slots import frames_at
 from shotcaller.multicam.direct.virtual.following import aim
 from shotcaller.multicam.direct.virtual.framing import Optics, Subject, as_crop, as_view, framed
-from shotcaller.multicam.observe.heads.any import is_sphere
 from shotcaller.multicam.recording import Recording
+from shotcaller.multicam.setup.spheres import is_sphere
 from shotcaller.timeline.cast import SCREENS, Camera, Spot
 from shotcaller.timeline.plan import Area, CropKey, Pane, Source, ViewKey
 from shotcaller_inference.backend import Backend
@@ -102,9 +101,7 @@ class _Crew:
 
     def _pane(self, piece: Source, area: Area | None, path: Floats, flat: float | None) -> Pane:
         rows = sparse_rows(path, KEY_TOLERANCE_DEGREES)
-        keys = dict(
-            zip(frames_at(self.recording, np.array(rows)).tolist(), path[rows], strict=True)
-        )
+        keys = dict(zip(self.recording.frames_at(np.array(rows)).tolist(), path[rows], strict=True))
         if flat:
             crop = [CropKey(frame=frame, **as_crop(row, flat)) for frame, row in keys.items()]
             return Pane(source=piece.id, crop=crop, area=area)

@@ -6,7 +6,8 @@ from shotcaller.arrays import Floats
 from shotcaller.geometry import sphere
 from shotcaller.geometry.smoothing import Operator, smooth
 from shotcaller.multicam.attend.people import Presence
-from shotcaller.multicam.steps import bridged, spans, steps, sums_around, without_short
+from shotcaller.multicam.series import bridged, spans, sums_around, without_short
+from shotcaller.multicam.steps import steps
 
 SLACK_FACES, TIGHT_SLACK_FACES = (1.0, 0.6), (0.45, 0.6)
 """How far across and up a head may stray before the camera goes with it."""

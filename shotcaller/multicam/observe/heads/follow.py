@@ -4,6 +4,7 @@ The detector costs as much as measuring two faces and the body model twelve, so 
 measured where it last was, and the picture is searched only now and then.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import cycle
 
@@ -21,6 +22,10 @@ SEARCH_SHARES = (1.0, 0.56, 0.31)
 """Search windows, in shares of the picture's longer side. The last finds faces of about 2%."""
 SEARCH_EVERY_SECONDS = 2.0
 SURE_MESH = 0.95
+DETECTOR_REST_SECONDS = 0.5
+"""For this long its word on a face stands. Its angles are too rough to gain by being read again."""
+STILL = 0.1
+"""In windows, between two measurements."""
 ADMIT_CONFIDENCE, KEEP_CONFIDENCE = 0.7, 0.6
 """The detector's, for a face that the mesh does not confirm."""
 LONGEST_WAIT_SECONDS = 3.0
@@ -40,6 +45,10 @@ class Followed:
     seen_seconds: float
     retry_seconds: float = 0.0
     head: Head | None = None
+    detected_seconds: float = -math.inf
+    """When the detector last found the face where it was."""
+    in_profile: bool = False
+    """Only the detector saw it then, and it had hardly moved."""
 
 
 class HeadFollower:
@@ -74,14 +83,19 @@ class HeadFollower:
     def _follow(self, person: Followed, canvas: Canvas, seconds: float) -> None:
         if seconds - person.seen_seconds > GONE_AFTER_SECONDS:
             return
+        is_fresh = seconds - person.detected_seconds < DETECTOR_REST_SECONDS
+        if is_fresh and person.in_profile:
+            return
         head = measure_face(canvas, person.window, self._backend)
         if head is None and seconds < person.retry_seconds:
             return
         # A mesh that has slid off a face can hold on to hair, though never with much confidence.
-        if not _if_sure(head, SURE_MESH) and (
-            face := self._look_around(canvas, person.window, person)
-        ):
+        is_doubted = head is None or (head.confidence < SURE_MESH and not is_fresh)
+        person.in_profile = False
+        if is_doubted and (face := self._look_around(canvas, person.window, person)):
             head = self._meshed(canvas, face) or _if_sure(face, KEEP_CONFIDENCE)
+            is_still = abs(face.window.centre - person.window.centre) < STILL * face.window.side
+            person.detected_seconds, person.in_profile = seconds, head is face and is_still
         if head:
             person.face_seconds = person.retry_seconds = seconds
         else:

@@ -22,6 +22,7 @@ LIP_SPANS = [[13, 82, 312, 0, 61], [14, 87, 317, 17, 291]]
 BODY_HEAD_POINTS = [0, 2, 5, 7, 8]
 
 FACE_HEIGHT_IN_BROWS = 1.6
+_, DOWN, DEPTH = np.eye(3)
 
 
 def measure_face(canvas: Canvas, window: Window, backend: Backend) -> Head | None:
@@ -32,10 +33,10 @@ def measure_face(canvas: Canvas, window: Window, backend: Backend) -> Head | Non
     mesh = window.placed(result["landmarks"][0].reshape(-1, 3) / FACE_SIZE)
     across = (mesh[LEFT_SIDE] - mesh[RIGHT_SIDE]).sum(0)
     down = (mesh[UNDER_NOSE] - mesh[BROW]).sum(0) / len(BROW)
-    yaw, pitch = _angles_degrees(np.cross(down, across))
+    yaw, pitch = _angles_degrees(_cross(down, across))
     low, high = mesh[:, :2].min(0), mesh[:, :2].max(0)
     # Both axes vote on the roll, since either one shrinks to nothing as the head turns or nods.
-    level = across / np.linalg.norm(across) + np.cross(down, (0, 0, 1)) / np.linalg.norm(down)
+    level = across / np.linalg.norm(across) + _cross(down, DEPTH) / np.linalg.norm(down)
     spans = np.linalg.norm(mesh[LIP_SPANS[0]] - mesh[LIP_SPANS[1]], axis=1)
     return Head(
         Window(complex(*(low + high) / 2), MARGIN * max(high - low), math.atan2(*level[1::-1])),
@@ -58,8 +59,14 @@ def measure_body(canvas: Canvas, face: Window, backend: Backend) -> Head | None:
     if confidence < 0.9 or abs(complex(*centre) - face.centre) > 0.5 * face.side:
         return None
     across = points[3] - points[4]
-    yaw, _ = _angles_degrees(np.cross((0, 1, 0), across))
+    yaw, _ = _angles_degrees(_cross(DOWN, across))
     return Head(Window(complex(*centre), face.side), points[:, :2], confidence, yaw, 0)
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    """NumPy's own is slow over a single pair."""
+    (x, y, z), (u, v, w) = a.tolist(), b.tolist()
+    return np.array([y * w - z * v, z * u - x * w, x * v - y * u])
 
 
 def _angles_degrees(forward: Floats) -> tuple[float, float]:

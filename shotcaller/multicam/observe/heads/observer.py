@@ -1,112 +1,136 @@
-"""Observing the heads in a camera's file."""
+"""Observing the heads in a camera's file, flat or spherical, in pieces that run side by side."""
 
 import math
-from array import array
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from shotcaller.cache import cached, fingerprint
 from shotcaller.media.frames import FrameReader
 from shotcaller.media.probe import Media
-from shotcaller.multicam.observe.heads import detector as faces
-from shotcaller.multicam.observe.heads import landmarks
+from shotcaller.media.spheres import PanoramaReader, layout_of
+from shotcaller.multicam.observe.heads import detector, landmarks, ring
 from shotcaller.multicam.observe.heads.crops import Canvas
 from shotcaller.multicam.observe.heads.follow import HeadFollower
 from shotcaller.multicam.observe.heads.head import Head
-from shotcaller.multicam.observe.heads.orientation import point_visibility
+from shotcaller.multicam.observe.heads.sightings import Sightings, gathered, joined, tracks_of
 from shotcaller.multicam.observe.heads.tracks import RATE_HZ, HeadTracks
-from shotcaller.progress import Progress, silent
+from shotcaller.multicam.setup.spheres import is_sphere
+from shotcaller.overlap import Report, mapped, together
+from shotcaller.progress import Progress
+from shotcaller.timeline.plan import Source
 from shotcaller_inference.backend import Backend
+from shotcaller_inference.settings import core_count
 
-__all__ = ["MODELS", "RATE_HZ", "HeadTracks", "observe_heads"]
-
-MODELS = (faces.MODEL, landmarks.FACE_MODEL, landmarks.BODY_MODEL)
-REVISION = 2
+MODELS = (detector.MODEL, landmarks.FACE_MODEL, landmarks.BODY_MODEL)
+VERSION = 3
 """Raise this when a change to the code changes the tracks."""
+PIECE_SECONDS = 90
+"""Pieces do not depend on the machine, so neither does the result."""
+MOST_PIXELS_AT_ONCE = 8 * 3840 * 2160
+"""The frames that decoders hold would otherwise fill the memory of a machine with many cores."""
 IDLE_STEP_MOMENTS = 2 * RATE_HZ
 LEAST_PRESENCE = 0.1
 """Against the person who is seen most. Below it, a face is a passer-by or a mistake."""
-ROW_LENGTH = 18
+LEAST_PRESENCE_AT_A_TABLE = 0.005
+"""There a brief track is kept, since it may be of someone who has left their seat."""
+
+Seen = Iterator[tuple[int, list[Head | None]]]
 
 
-def observe_heads(media: Media, backend: Backend, progress: Progress = silent) -> HeadTracks:
-    """The heads in a camera's file, at `RATE_HZ` on its own clock; no people if it has no face."""
-    versions = [backend.describe(model).version for model in MODELS]
-    sightings = partial(_sightings, media, backend)
-    tracks = cached(
-        HeadTracks,
-        (fingerprint(media.path), versions, REVISION),
-        lambda: tracks_of(media, sightings, media.picture.aspect, progress),
-    )
-    progress(f"Watching {media.path.name}", 1)
-    return tracks
+def watch_together(
+    cameras: Sequence[tuple[Source, Media]], backend: Backend, progress: Progress
+) -> None:
+    """Fill the cache with several files' heads, with the machine shared out among them."""
+    files = list({media.path: (source, media) for source, media in cameras}.values())
+    if not files:
+        return
+    # The longest first, so that the threads end together.
+    files.sort(key=lambda file: -file[1].duration)
+    lengths = [media.duration for _, media in files]
+    threads = min(core_count(), len(files), *(_most_readers(media) for _, media in files))
+
+    def watch(index: int, report: Report) -> None:
+        source, media = files[index]
+        share = max(media.duration / sum(lengths), 1 / threads)
+        observe_heads(media, backend, source, share=share, report=report)
+
+    together(watch, lengths, threads, partial(progress, "Watching"))
 
 
-def tracks_of(
+def observe_heads(
     media: Media,
-    sightings: Callable[[int], Iterator[tuple[int, list[Head | None]]]],
-    aspect: float,
-    progress: Progress,
-    least_presence: float = LEAST_PRESENCE,
+    backend: Backend,
+    source: Source | None = None,
+    *,
+    share: float = 1.0,
+    report: Report = lambda _: None,
 ) -> HeadTracks:
-    """`sightings` is given the number of moments, and yields each that it looks at."""
+    """The heads in a file, at `RATE_HZ` on its own clock; no people if it has no face.
+
+    If `source` holds a sphere, places are fractions of the band that `ring` describes. `share` is
+    of the machine's cores and memory. `report` is told how much is done, from any thread.
+    """
+    sphere = source if source and is_sphere(source) else None
     count = math.ceil(media.duration * RATE_HZ)
-    logs: list[_Log] = []
-    for moment, heads in sightings(count):
-        progress(f"Watching {media.path.name}", moment / count)
-        logs += [_Log() for _ in heads[len(logs) :]]
-        for log, head in zip(logs, heads, strict=True):
-            if head:
-                log.add(moment, head)
-    return _tracks(logs, count, aspect, least_presence)
+    edges = np.linspace(0, count, max(round(media.duration / PIECE_SECONDS), 1) + 1, dtype=int)
+    done = dict.fromkeys((range(*pair) for pair in pairwise(edges)), 0)
+    cores = max(math.ceil(share * core_count() - 0.1), 1)
+    readers = max(min(cores, len(done), int(share * _most_readers(media))), 1)
+    threads = cores // readers + 1
+
+    def watch(moments: range) -> Seen:
+        for moment, heads in _seen(media, sphere, moments, backend, threads):
+            done[moments] = moment - moments.start
+            report(sum(done.values()) / count)
+            yield moment, heads
+
+    def piece(moments: range) -> list[Sightings]:
+        return gathered(watch(moments))
+
+    def compute() -> HeadTracks:
+        pieces = mapped(piece, list(done), readers)
+        if sphere:
+            people = joined(pieces, ring.ASPECT)
+            return tracks_of(people, count, ring.ASPECT, LEAST_PRESENCE_AT_A_TABLE)
+        return tracks_of(joined(pieces), count, media.picture.aspect, LEAST_PRESENCE)
+
+    versions = [backend.describe(model).version for model in MODELS]
+    layout = sphere and (sphere.projection, sphere.lenses)
+    return cached(HeadTracks, (fingerprint(media.path), versions, VERSION, layout), compute)
 
 
-def _sightings(
-    media: Media, backend: Backend, count: int
-) -> Iterator[tuple[int, list[Head | None]]]:
-    follower = HeadFollower(media.picture.aspect, backend)
-    with FrameReader(media, rough=True) as reader:
-        moment = 0
-        while moment < count:
-            seconds = moment / RATE_HZ
-            frame = reader.near(seconds) if follower.is_idle(seconds) else reader.at(seconds)
-            yield moment, follower.step(Canvas(frame, media.picture), seconds)
-            moment += IDLE_STEP_MOMENTS if follower.is_idle(seconds) else 1
+def _most_readers(media: Media) -> int:
+    """How many decoders of such a file may be open at once."""
+    return max(MOST_PIXELS_AT_ONCE // (media.picture.width * media.picture.height), 1)
 
 
-@dataclass
-class _Log:
-    """One person's sightings, packed, since hours of them are held at once."""
+def _seen(
+    media: Media, sphere: Source | None, moments: range, backend: Backend, threads: int
+) -> Seen:
+    if sphere:
+        layout = layout_of(media, sphere.projection or "flat", sphere.lenses)
+        with PanoramaReader(media, layout, rough=True, threads=threads) as panoramas:
+            follower = ring.RingFollower(backend)
+            yield from _follow(follower, moments, lambda at, _: ring.RingCanvas(panoramas.at(at)))
+        return
+    with FrameReader(media, rough=True, threads=threads) as frames:
 
-    moments: list[int] = field(default_factory=list)
-    rows: "array[float]" = field(default_factory=lambda: array("f"))
-    last: Head | None = None
+        def canvas(seconds: float, is_idle: bool) -> Canvas:
+            return Canvas(frames.near(seconds) if is_idle else frames.at(seconds), media.picture)
 
-    def add(self, moment: int, head: Head) -> None:
-        mouth = math.nan
-        before = self.last.lips if self.last and self.moments[-1] == moment - 1 else None
-        if head.lips is not None and before is not None:
-            mouth = 100 * float(np.abs(head.lips - before).mean())
-        scalars = head.confidence, head.yaw_degrees, head.pitch_degrees, mouth
-        self.rows.extend([*head.box, *head.points.ravel(), *scalars])
-        self.moments.append(moment)
-        self.last = head
+        yield from _follow(HeadFollower(media.picture.aspect, backend), moments, canvas)
 
 
-def _tracks(logs: list[_Log], count: int, aspect: float, least_presence: float) -> HeadTracks:
-    most = max((len(log.moments) for log in logs), default=0)
-    kept = [log for log in logs if len(log.moments) >= max(least_presence * most, min(3, count))]
-    kept.sort(key=lambda log: np.median(log.rows[::ROW_LENGTH]))
-    rows = np.full((count, len(kept), ROW_LENGTH), np.nan, np.float32)
-    for person, log in enumerate(kept):
-        rows[log.moments, person] = np.reshape(log.rows, (-1, ROW_LENGTH))
-    rows[..., :14:2] /= aspect
-    confidence, yaw, pitch, mouth = np.moveaxis(rows[..., 14:], -1, 0)
-    places = rows[..., 4:14].reshape(count, len(kept), 5, 2)
-    in_picture = ((places >= 0) & (places <= 1)).all(-1)
-    in_view = confidence[..., None] * point_visibility(yaw) * in_picture
-    points = np.concatenate([places, in_view[..., None]], axis=-1)
-    return HeadTracks(rows[..., :4], points, yaw, pitch, mouth)
+def _follow(
+    follower: HeadFollower, moments: range, canvas: Callable[[float, bool], Canvas]
+) -> Seen:
+    """While nobody is in sight, few moments are looked at, and any frame near them will do."""
+    moment, is_idle = moments.start, False
+    while moment < moments.stop:
+        seconds = moment / RATE_HZ
+        yield moment, follower.step(canvas(seconds, is_idle), seconds)
+        is_idle = follower.is_idle(seconds)
+        moment += IDLE_STEP_MOMENTS if is_idle else 1

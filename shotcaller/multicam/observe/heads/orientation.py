@@ -3,6 +3,7 @@
 import numpy as np
 
 from shotcaller.arrays import Floats
+from shotcaller.geometry.sphere import wrap
 
 POINTS = ("nose", "left eye", "right eye", "left ear", "right ear")
 """Left and right are the person's own."""
@@ -33,7 +34,7 @@ def point_visibility(yaw_degrees: Floats) -> Floats:
     cannot serve. A point is hidden once the head has turned half-way to an orientation without it.
     """
     yaw = np.asarray(yaw_degrees, np.float32)[..., None]
-    apart = np.abs((yaw - ORIENTATION_YAWS_DEGREES.astype(np.float32) + 180) % 360 - 180)
+    apart = np.abs(wrap(yaw - ORIENTATION_YAWS_DEGREES)).astype(np.float32)
     nearness = np.exp(-np.square(apart) / (2 * 45 * FADE_DEGREES))
     return np.asarray(nearness @ VISIBLE_POINTS / nearness.sum(-1, keepdims=True))
 

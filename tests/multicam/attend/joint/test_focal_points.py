@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shotcaller.geometry.sphere import wrap
 from shotcaller.multicam.attend.joint.focal_points import focal_point_matrix, focal_point_scores
 from shotcaller.multicam.observe.heads.orientation import ORIENTATIONS
-from shotcaller.multicam.setup.seating import PRESETS, Seating, wrapped_degrees
+from shotcaller.multicam.setup.seating import PRESETS, Seating
 
 AMI, SEATS = PRESETS["ami"], list("ABCD")
 
@@ -27,7 +28,7 @@ def test_a_floor_plan_may_have_any_origin_bearing_and_scale(angle, shift, scale)
 
     places = ({name: moved(at) for name, at in each.items()} for each in (AMI.seats, AMI.cameras))
     room = Seating(*places, moved(AMI.slides), moved(AMI.whiteboard))
-    apart = wrapped_degrees(room.head_yaws_degrees(SEATS) - AMI.head_yaws_degrees(SEATS))
+    apart = wrap(room.head_yaws_degrees(SEATS) - AMI.head_yaws_degrees(SEATS))
     assert np.nanmax(np.abs(apart)) < 1e-6
 
 

@@ -21,7 +21,7 @@ def test_the_room_is_followed_from_speaker_to_slides(count, seated, online):
     people = list("ABCDEFGHIJ"[:count])
     speech, heads, target = conversation(people, 30)
     seating = round_table(people) if seated else None
-    named = scored(people, speech, heads, seating, online=online, fixtures=["slides"]).argmax(1)
+    named = scored(people, speech, heads, seating, online=online, screens=["slides"]).argmax(1)
     assert (named == target)[target < count].mean() > 0.8
     assert (named == target)[target > count].mean() > 0.6
 
@@ -29,7 +29,7 @@ def test_the_room_is_followed_from_speaker_to_slides(count, seated, online):
 @pytest.mark.parametrize("count", [2, 4])
 def test_without_heads_the_speaker_is_the_likeliest_person(count):
     speech, _, _ = conversation(PEOPLE[:count], 10)
-    result = scored(PEOPLE[:count], speech, None, fixtures=[])
+    result = scored(PEOPLE[:count], speech, None, screens=[])
     assert (result.argmax(1) == speech.argmax(1)).mean() > 0.85
     assert not result[:, count:].any()
 

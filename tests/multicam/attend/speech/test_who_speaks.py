@@ -25,7 +25,8 @@ def shown(plan):
 def test_a_microphone_15_db_hotter_does_not_win_with_its_bleed(tmp_path):
     meeting = meetings.simulate([("A", 1, 8), ("B", 8.5, 16), ("A", 16.5, 22)])
     sounds = {"A": meeting.microphone("A", -10, 0), "B": meeting.microphone("B", -10, 15)}
-    assert shown(cut(tmp_path, meeting, sounds)) == ["A", "B", "A"]
+    plan = cut(tmp_path, meeting, sounds)
+    assert shown(plan) == ["A", "B", "A"] and meetings.score(plan, meeting)["off_screen"] < 0.01
     assert (
         meetings.score(cut(tmp_path, meeting, sounds, style="loudest"), meeting)["off_screen"] > 0.4
     )

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from shotcaller.media.probe import probe
+from shotcaller.multicam.observe.heads import observer
 from shotcaller.multicam.observe.heads.follow import HeadFollower
 from shotcaller.multicam.observe.heads.observer import observe_heads
 from shotcaller.multicam.observe.heads.orientation import ORIENTATIONS
@@ -95,3 +96,13 @@ def test_a_talking_head_is_measured_alike_in_any_format(data, tmp_path, options)
 def test_a_screen_feed_has_no_people(tmp_path):
     ffmpeg("-f", "lavfi", "-i", "testsrc2=320x180:d=6", "-preset", "ultrafast", tmp_path / "s.mp4")
     assert watched(tmp_path / "s.mp4").angles_degrees.shape == (30, 0, 2)
+
+
+def test_a_real_group_is_the_same_people_when_it_is_watched_in_pieces(data, tmp_path, monkeypatch):
+    whole = watched(data / "people" / "group_wide.mp4")
+    monkeypatch.setenv("SHOTCALLER_CACHE", str(tmp_path))
+    monkeypatch.setattr(observer, "PIECE_SECONDS", 4)
+    pieces = watched(data / "people" / "group_wide.mp4")
+    assert pieces.people_count == whole.people_count
+    assert np.nanmedian(np.abs(pieces.box - whole.box), axis=0).max() < 0.01
+    assert pieces.present.mean() > 0.8

@@ -1,32 +1,45 @@
-"""Why each shot was chosen, in words, and how sure the choice is."""
+"""The director's reading of a conversation: what each camera is worth, and why."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
 from shotcaller.arrays import Bools, Floats
-from shotcaller.multicam.direct.cues import Cues
+from shotcaller.multicam.attend.conversation import Conversation
+from shotcaller.multicam.direct.cues import Cues, cues_of
+from shotcaller.multicam.direct.rules import RULES
 from shotcaller.multicam.direct.styles import Taste
-from shotcaller.multicam.direct.worth import IDLE_SCREEN_THRESHOLD
-from shotcaller.timeline.cast import SCREENS, Camera, Cast
+from shotcaller.multicam.direct.worth import IDLE_SCREEN_THRESHOLD, worth_by_step
+from shotcaller.timeline.cast import SCREENS, SLIDES, Camera, Cast
 
 LEAST_TURN_SHARE = 0.12
 """Of a shot. Someone who holds the floor for less is not why it was chosen."""
 
 
 @dataclass(frozen=True)
-class Explainer:
+class Reading:
     cast: Cast
     cues: Cues
     worth: Floats
+    """Steps by cameras. Under a fixed rule, only its order within a step has a meaning."""
     taste: Taste
+
+    @classmethod
+    def of(cls, conversation: Conversation, cast: Cast, taste: Taste, *, online: bool) -> Self:
+        cues = cues_of(conversation, cast, taste, online=online)
+        if taste.rule:
+            return cls(cast, cues, RULES[taste.rule](cast, conversation), taste)
+        return cls(cast, cues, worth_by_step(cast, cues, taste), taste)
 
     def reason(self, index: int, steps: slice, available: Bools) -> str:
         """`available` says which cameras have a picture throughout."""
         camera, names = self.cast.cameras[index], self.cast.names
         if self.taste.rule == "loudest":
             return "The loudest microphone"
+        if SLIDES in camera.shows and self.cues.new_slide[steps].mean() > 0.5:
+            return "A new slide"
         looking = dict(zip(SCREENS, self.cues.attention[steps, len(names) :].mean(0), strict=True))
         for screen in SCREENS:
             if screen in camera.shows and looking[screen] > IDLE_SCREEN_THRESHOLD:
