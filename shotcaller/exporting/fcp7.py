@@ -58,11 +58,11 @@ class _Tracks:
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
+        self._rate = _rate(timeline.rate)
         self._heads = {
             (reel, enabled): leaves(
                 name=reel.file_name, enabled=enabled, duration=reel.frame_count(timeline.rate)
             )
-            + f"\n{_rate(timeline.rate)}"
             for reel in timeline.reels
             for enabled in (False, True)
         }
@@ -92,7 +92,7 @@ class _Tracks:
     def _item(self, clip: Clip, place: tuple[str, int, int], enabled: bool, *more: str) -> Item:
         """Premiere and Resolve read in and out at the sequence's rate, whatever the file's is.
 
-        Nearly all of a document is written here, and from no text of a user's: hence the tags.
+        Most of a document comes from here, so what needs no escaping is spelt out, for speed.
         """
         (kind, track, index), (_, _, length, source_in, record), reel = place, clip, clip.reel
         name, file = f"clipitem-{kind}-{track}-{index}", f'<file id="f-{reel.name}"/>'
@@ -108,7 +108,7 @@ class _Tracks:
             f"<link><linkclipref>{name}</linkclipref><mediatype>{kind}</mediatype>"
             f"<trackindex>{track}</trackindex><clipindex>{index}</clipindex></link>"
         )
-        return name, (self._heads[reel, enabled], times, file, *more), links
+        return name, (self._heads[reel, enabled], self._rate, times, file, *more), links
 
 
 def _track(items: list[Item], *more: str) -> str:
@@ -125,7 +125,7 @@ def _side(lane: Lane, channel: int) -> str:
 
 
 def _rate(rate: Fraction) -> str:
-    return element("rate", leaves(timebase=timebase(rate), ntsc=rate.denominator == 1001))
+    return element("rate", leaves(timebase=timebase(rate), ntsc=rate.denominator > 1))
 
 
 def _timecode(start: Timecode, *more: str) -> str:

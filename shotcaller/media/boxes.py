@@ -3,10 +3,12 @@
 import os
 import struct
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 TO_DESCRIPTIONS = (b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsd")
+MOST_TRACKS = 64
 MOST_BOXES = 4096
 READ_BYTES = 1 << 20
 INSTA360_TRAILER = b"8db42d694ccc418790edff439fe026bf"
@@ -15,7 +17,7 @@ INSTA360_TRAILER = b"8db42d694ccc418790edff439fe026bf"
 def track_descriptions(path: Path) -> list[bytes]:
     """Each track's sample description, which holds its `sv3d` or `SA3D` box."""
     with path.open("rb") as file:
-        spans = list(_within(file, 0, path.stat().st_size, TO_DESCRIPTIONS))[:64]
+        spans = islice(_within(file, 0, path.stat().st_size, TO_DESCRIPTIONS), MOST_TRACKS)
         return [os.pread(file.fileno(), min(end - at, READ_BYTES), at) for at, end in spans]
 
 

@@ -34,7 +34,7 @@ class Record(BaseModel):
 
 
 def _rate(value: object) -> Fraction:
-    if not re.fullmatch(r"\d{1,9}(/[1-9]\d{0,8})?", str(value)):
+    if not re.fullmatch(r"\d{1,9}(/[1-9]\d{0,8}|\.0)?", str(value)):
         raise ValueError("a rate is a whole number or a fraction, such as 25 or 30000/1001")
     rate = Fraction(str(value))
     if not 1 <= rate <= HIGHEST_RATE:

@@ -10,6 +10,8 @@ from shotcaller.timeline.plan import Plan
 from shotcaller.timeline.text_files import located, read_text
 
 FILE_NAME = "plan.json"
+MOST_DESCRIBED_FAULTS = 1000
+"""pydantic describes all of them or none, at 2 kB each."""
 _LISTS = {"sources", "shots", "pins", "doubts"}
 
 
@@ -19,11 +21,17 @@ def load_plan(path: Path) -> Plan:
     try:
         plan = Plan.model_validate_json(read_text(path))
     except ValidationError as error:
-        if any(problem["loc"] == ("version",) for problem in error.errors()):
-            raise InputError(f"{path}: this release reads plans of version 1 only") from error
-        raise InputError(f"{path}: not a valid plan: {first_problem(error)}") from error
+        raise InputError(f"{path}: {_fault(error)}") from None
     sources = [s.model_copy(update={"path": located(path.parent, s.path)}) for s in plan.sources]
     return plan.model_copy(update={"sources": sources})
+
+
+def _fault(error: ValidationError) -> str:
+    if error.error_count() > MOST_DESCRIBED_FAULTS:
+        return f"not a plan: it has {error.error_count():,} unknown keys or other faults"
+    if any(p["loc"] == ("version",) and isinstance(p["input"], int) for p in error.errors()):
+        return "this release reads plans of version 1 only"
+    return f"not a valid plan: {first_problem(error)}"
 
 
 def plan_json(plan: Plan) -> str:

@@ -9,6 +9,8 @@ STANDARD_RATES = sorted(
     + [rate * NTSC for rate in (24, 30, 48, 60, 120, 240)]
 )
 HIGHEST_RATE = STANDARD_RATES[-1]
+TOLERANCE = 0.02
+"""The share by which a measured rate may differ from the one that it is taken for."""
 NEAREST = 0.499
 """A time shows the last frame to start within this many frames after it: halfway, the earlier."""
 
@@ -21,11 +23,11 @@ def is_editable(rate: Fraction) -> bool:
 def timeline_rate(measured: Fraction, variable: bool = False) -> Fraction:
     """The rate to edit footage at: a phone's 29.99 becomes 30, 15 stays 15, and 12.5 becomes 25."""
     nearest = min(STANDARD_RATES, key=lambda rate: abs(rate / measured - 1))
-    if abs(nearest / measured - 1) < 0.02 or measured > HIGHEST_RATE:
+    if abs(nearest / measured - 1) < TOLERANCE or measured > HIGHEST_RATE:
         return nearest
     for wanted in () if variable else (max(measured, Fraction(1)), 2 * measured):
         rate = min(Fraction(round(wanted)), round(wanted) * NTSC, key=lambda r: abs(r - wanted))
-        if abs(rate / wanted - 1) < 0.005 and 1 <= rate <= HIGHEST_RATE:
+        if abs(rate / wanted - 1) < TOLERANCE and 1 <= rate <= HIGHEST_RATE:
             return rate
     return next(rate for rate in STANDARD_RATES if rate >= measured and rate.denominator == 1)
 

@@ -22,6 +22,9 @@ MOST_CELLS = 32_000_000
 MOST_COLUMNS = 256
 DELIMITERS = ",;\t|"
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+"""Three decimals, or a mark for thousands."""
+_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+"""What no plain number looks like: `1,499.48`, `1.499,48` or `1 499`."""
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]$)")
 """A spreadsheet's `#N/A` or `#REF!` is a value gone wrong."""
 Rows = Iterator[tuple[int, list[str]]]
@@ -122,12 +125,13 @@ def _table(path: Path, header: list[str], rows: Rows, delimiter: str) -> Table:
 
 
 def _has_decimals(cells: list[str], mark: str) -> bool:
-    marked = (cell for cell in cells if mark in cell and not _GROUPED.fullmatch(cell))
-    return any(math.isfinite(_number(cell)) for cell in marked)
+    decimal = re.compile(rf"[-+−]?[^{mark}a-zA-Z]*\d[{mark}]\d+°?").fullmatch
+    return any(mark in cell and decimal(cell) and not _GROUPED.fullmatch(cell) for cell in cells)
 
 
 def _number(cell: str) -> float:
     try:
         return float(cell.replace(",", ".").replace("−", "-").removesuffix("°"))
     except ValueError:
-        return math.nan
+        found = _THOUSANDS.fullmatch(cell)
+        return _number(cell.replace(found[1], "")) if found else math.nan

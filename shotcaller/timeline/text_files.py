@@ -20,7 +20,7 @@ def read_text(path: Path, largest_bytes: int = LARGEST_BYTES, errors: str = "str
         return io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), errors).read()
     except UnicodeError as error:
         # Nothing in a file says which of the older code pages it is in.
-        raise InputError(f"{path}: not UTF-8 or UTF-16 text; save it as UTF-8") from error
+        raise InputError(f"{path}: not Unicode text; if it is text, save it as UTF-8") from error
 
 
 def located(folder: Path, written: Path) -> Path:

@@ -1,7 +1,8 @@
 import pytest
 
+from shotcaller.timeline.plan import Mix
 from tests.exporting.readers import tree
-from tests.exporting.shoots import camera, shoot
+from tests.exporting.shoots import camera, microphone, shoot
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +56,16 @@ def test_an_idle_microphone_is_ducked(root):
     assert frames == [0, 48, 50, 150, 152, 160]
     gains = [10 ** (decibels / 20) for decibels in (-16, -16, 4, 4, -16, -16)]
     assert [float(value) for _, value in keys] == pytest.approx(gains, abs=1e-4)
+
+
+def test_a_mix_louder_than_the_faders_reach_keeps_its_balance():
+    mix = Mix(
+        tracks=[{"source": "far", "gain_db": 20}, {"source": "near", "gain_db": 8}], gain_db=6
+    )
+    sounds = {name: microphone(f"{name}.wav") for name in ("far", "near")}
+    root = tree(shoot([("a", 0, 9)], sound=mix, a=camera("a.mov"), **sounds).text(".xml"))
+    items = root.iterfind("sequence/media/audio/track/clipitem")
+    assert [item.findtext(".//value") for item in items] == ["3.98107", None]
 
 
 def test_ids_are_unique_and_links_lead_to_their_clips(root):

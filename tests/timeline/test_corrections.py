@@ -1,8 +1,11 @@
 """Corrections change a plan's pins and settings, whatever version they meet."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from shotcaller.errors import InputError
+from shotcaller.timeline.gestures import pinned
 from shotcaller.timeline.pins import Cut, Follow, Join, Remove, Take, View
 from shotcaller.timeline.plan import Plan
 from shotcaller.timeline.plan_file import outline_of, plan_json
@@ -157,3 +160,13 @@ def test_a_correction_is_described_for_the_list_of_versions():
     assert described(Correction(pins=["in=4"], size="1:1"), MEETING.rate).endswith(
         "0:04, and 1 more"
     )
+
+
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(1, 6)), max_size=12))
+def test_a_take_stays_unless_a_later_one_covers_it(spans):
+    made = [Take(start=start, end=start + length, camera="Ana") for start, length in spans]
+    assert pinned(MEETING, [], *made) == [
+        take
+        for index, take in enumerate(made, 1)
+        if not any(later.start <= take.start and take.end <= later.end for later in made[index:])
+    ]

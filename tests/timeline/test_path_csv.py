@@ -29,6 +29,11 @@ def test_a_path_saved_by_a_spreadsheet_reads_the_same(tmp_path, saved):
     assert read(tmp_path, saved) == read(tmp_path, CLEAN)
 
 
+@pytest.mark.parametrize("cell", ["1,080.25", "1.080,25", "1\u00a0080,25", "1'080.25"])
+def test_marks_for_thousands_are_read_where_they_can_be_nothing_else(tmp_path, cell):
+    assert read(tmp_path, f"frame;yaw;pitch\n0;{cell};0\n")[0][0].yaw == 0.25
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -49,10 +49,24 @@ def test_the_least_plan_opens_with_paths_beside_it(tmp_path):
     assert plan.sources[0].seconds_at(30000, plan.rate) == pytest.approx((1001 - 12.345) * 1.000145)
 
 
-def test_a_plan_saved_by_a_windows_editor_opens(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_plan_saved_by_a_windows_editor_opens(tmp_path, encoding):
     clean = load_plan(written(tmp_path, LEAST))
-    (tmp_path / "plan.json").write_text(json.dumps(LEAST, indent=1), "utf-8-sig", newline="\r\n")
+    (tmp_path / "plan.json").write_text(json.dumps(LEAST, indent=1), encoding, newline="\r\n")
     assert load_plan(tmp_path) == clean
+
+
+def test_a_path_that_was_typed_on_windows_is_found(tmp_path):
+    (tmp_path / "card").mkdir()
+    (tmp_path / "card/a.mov").touch()
+    plan = load_plan(written(tmp_path, LEAST | {"sources": [{"id": "ana", "path": "card\\a.mov"}]}))
+    assert plan.sources[0].path == tmp_path / "card/a.mov"
+
+
+@given(plans())
+def test_the_programmes_path_is_that_of_its_shots(plan):
+    each = np.concatenate([view_path(shot.view, shot.start, shot.end) for shot in plan.shots])
+    assert np.abs(sphere.wrap(programme_path(plan) - each)).max() < 1e-6
 
 
 @given(plans())
@@ -65,6 +79,8 @@ def test_a_plan_reads_back_as_it_was_written(plan):
     [
         ({"version": 2}, "version 1"),
         ({"rate": "0/1"}, "rate"),
+        ({"sources": [{"id": "ana", "path": "a" * 300}]}, "too long"),
+        ({"sources": [{"id": "ana", "path": "a", "span": [2, 1]}]}, "ends before"),
         ({"shot": []}, "shot"),
         ({"shots": [{"source": "ben", "start": 0, "end": 9}]}, "'ben'"),
         ({"shots": [{"source": "ana", "start": 9, "end": 9}]}, "must come after"),

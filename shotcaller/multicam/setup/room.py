@@ -167,11 +167,6 @@ class Room(_Table):
         ]
 
     @property
-    def screen_files(self) -> list[Path]:
-        screens = [c for c in self.cameras if all(folded(name) in SCREENS for name in c.shows)]
-        return [path for camera in screens for path in camera.file]
-
-    @property
     def sound_files(self) -> list[Path]:
         return [*(p for person in self.people.values() for p in person.microphone), *self.mixed]
 
