@@ -111,7 +111,7 @@ def test_two_people_correct_a_meeting_and_share_it(tabs, owner, colleague, team,
     expect(page.get_by_label("This shot")).to_contain_text("Ana holds the floor")
     room.press("Space")
     page.wait_for_function(HEARS)
-    room.press("Space", "Home")
+    room.press("k", "Home")
     room.settle(0)
     assert shown_colour(room) == "R"
     room.press("2")

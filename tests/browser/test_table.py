@@ -21,6 +21,7 @@ def test_a_table_is_proposed_cut_and_corrected(tabs, owner, project, data, tmp_p
 
     section(page, "Edits").get_by_role("link", name="Episode 1").click()
     expect(section(page, "Shots")).to_contain_text("Dev holds the floor")
+    expect(button(page, "Render the cameras")).to_be_visible()
     listed = f"footage/?project={project}"
     wait_until(lambda: all(f["proxy_url"] for f in owner.get(listed)["results"]), "proxies")
     page.get_by_role("link", name="Review").click()

@@ -41,13 +41,25 @@ def program(name):
     return found
 
 
+def _ports():
+    """From below the range of outgoing connections, one of which could take one during a restart.
+
+    A port lies unbound until its service starts, so none is given twice, or by two test processes.
+    """
+    index = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    own = range(10_000 + index, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)))
+    return iter(secrets.SystemRandom().sample(own, len(own)))
+
+
+_UNUSED_PORTS = _ports()
+
+
 def free_port():
-    """From below the range of outgoing connections, one of which could take it during a restart."""
-    while True:
-        port = 10_000 + secrets.randbelow(22_000)
+    for port in _UNUSED_PORTS:
         with socket.socket() as trial, suppress(OSError):
             trial.bind(("127.0.0.1", port))
             return port
+    raise AssertionError("no port is left")
 
 
 def wait_until(condition, what, seconds=PATIENCE_SECONDS, every=0.1):

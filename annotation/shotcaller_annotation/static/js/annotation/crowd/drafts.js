@@ -1,5 +1,5 @@
 // Keeping work as it is done: at once in the browser, and every few seconds on the server.
-import { useEffect, useRef, useState } from "../../lib/preact.js";
+import { useLayoutEffect, useRef, useState } from "../../lib/preact.js";
 import { kept, saveDraft } from "./client.js";
 
 const SAVE_SECONDS = 5;
@@ -17,8 +17,8 @@ export function useDraft(assignment, answerOf, revision) {
     isDue.current = true;
     draft.set({ id: assignment.id, answer: answerOf() });
   }
-  useEffect(() => void (revision && keep()), [revision]);
-  useEffect(() => {
+  useLayoutEffect(() => void (revision && keep()), [revision]);
+  useLayoutEffect(() => {
     const active = () => (isDue.current = true);
     const timer = setInterval(() => {
       if (!isDue.current) return;

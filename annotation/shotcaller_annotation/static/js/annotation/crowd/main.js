@@ -2,7 +2,7 @@
 import { count } from "../../lib/format.js";
 import { useLoaded } from "../../lib/hooks.js";
 import { mount, page } from "../../lib/page.js";
-import { html, useEffect, useState } from "../../lib/preact.js";
+import { html, useLayoutEffect, useState } from "../../lib/preact.js";
 import { Button } from "../../ui/buttons.js";
 import { Dialog, open } from "../../ui/dialogs.js";
 import { Badge, Empty, Problem } from "../../ui/feedback.js";
@@ -61,8 +61,8 @@ const help = () => open((close) => html`
 function Work({ onUnknown }) {
   const { data: step, error, reload } = useLoaded(nextStep, [], ({ waiting }) => waiting && WAIT_SECONDS);
   const assignment = step?.assignment;
-  useEffect(() => void (error?.status === 401 && onUnknown()), [error]);
-  useEffect(() => () => step?.urls.forEach(URL.revokeObjectURL), [assignment?.id]);
+  useLayoutEffect(() => void (error?.status === 401 && onUnknown()), [error]);
+  useLayoutEffect(() => () => step?.urls.forEach(URL.revokeObjectURL), [assignment?.id]);
   async function send(answer) {
     const { passed } = await handIn(assignment, answer);
     if (passed !== null) toast(passed ? "You have qualified." : "That was too far from the expected answer.", passed ? "good" : "bad");

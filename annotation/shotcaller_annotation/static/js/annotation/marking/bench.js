@@ -1,5 +1,6 @@
 // Where a piece is marked, by an annotator, a checker or the owner.
-import { html, useEffect, useMemo, useState } from "../../lib/preact.js";
+import { html, useLayoutEffect, useMemo } from "../../lib/preact.js";
+import { useWatched } from "../../lib/watching.js";
 import { Button } from "../../ui/buttons.js";
 import { keepFocusAway } from "./keys.js";
 import { Marking } from "./marking.js";
@@ -10,20 +11,13 @@ import { Timeline, answerColour } from "./timeline.js";
 /** The component is drawn again at each change. Give it a `key`, since this is made only once. */
 export function useMarking(material, url, answer) {
   const marking = useMemo(() => new Marking(material, url, answer), []);
-  const [, redraw] = useState();
-  useEffect(() => {
-    const changed = () => redraw({});
+  useWatched(marking);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    addEventListener("resize", () => marking.set({}), listening);
     // A hidden page shows no frames, so whatever played on would be marked unseen.
-    const hidden = () => document.hidden && marking.pause();
-    marking.listen(changed);
-    addEventListener("resize", changed);
-    document.addEventListener("visibilitychange", hidden);
-    changed();
-    return () => {
-      removeEventListener("resize", changed);
-      document.removeEventListener("visibilitychange", hidden);
-      marking.close();
-    };
+    document.addEventListener("visibilitychange", () => document.hidden && marking.pause(), listening);
+    return () => (listening.abort(), marking.close());
   }, []);
   return marking;
 }

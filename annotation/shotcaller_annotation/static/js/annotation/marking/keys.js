@@ -1,11 +1,11 @@
 // Keys that work wherever the focus is, except in a field or under a dialog.
-import { useEffect, useRef } from "../../lib/preact.js";
+import { useLayoutEffect, useRef } from "../../lib/preact.js";
 
 /** `actions` are by `event.key` in lower case. Digits go by their place, as on AZERTY they must. */
 export function useKeys(actions) {
   const latest = useRef();
   latest.current = actions;
-  useEffect(() => {
+  useLayoutEffect(() => {
     function pressed(event) {
       const typing = event.target.matches?.("input:not([type=range], [type=radio], [type=checkbox]), textarea");
       if (typing || event.altKey || document.querySelector("dialog[open]")) return;

@@ -1,17 +1,16 @@
 // Marking a clip while it plays. The `hand` is what is being written: the pointer, the number of
 // an object or a choice, or "nothing". With no hand, playing only watches.
 import { framesPerSecond } from "../../lib/format.js";
+import { Watched } from "../../lib/watching.js";
 import { VideoClock } from "../../player/clock.js";
-import { clamp, wrap } from "../../player/sphere.js";
+import { clamp, rounded, wrap } from "../../player/sphere.js";
 import { boxAtFrame } from "./tracks.js";
 
 export const POINTER = "pointer";
 export const NOTHING = "nothing";
 export const SPEEDS = [0.25, 0.5, 1, 2];
 
-const rounded = (degrees) => Math.round(100 * degrees) / 100;
-
-export class Marking {
+export class Marking extends Watched {
   hand = null;
   playing = false;
   /** Where the pointer is on the sphere, while it is over the picture. */
@@ -24,10 +23,10 @@ export class Marking {
   #written = null;
   #undone = [];
   #still = Promise.resolve();
-  #listeners = new Set();
 
   /** `answer` is {marks?, speeds?}. */
   constructor(material, url, answer) {
+    super();
     this.material = material;
     this.rate = framesPerSecond(material.rate);
     this.last = material.frames - 1;
@@ -51,15 +50,9 @@ export class Marking {
     return this.#undone.length > 0;
   }
 
-  /** Gives the function that stops the listening. */
-  listen(listener) {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-
   point(direction) {
     this.pointer = direction;
-    if (!this.playing) this.#tell();
+    if (!this.playing) this.set({});
   }
 
   /** Mark with `hand` from the frame that is shown, and play on. */
@@ -103,7 +96,7 @@ export class Marking {
   setSpeed(speed) {
     this.speed = this.clock.video.playbackRate = speed;
     localStorage.setItem("annotation speed", speed);
-    this.#tell();
+    this.set({});
   }
 
   adopt(marks) {
@@ -117,7 +110,6 @@ export class Marking {
   }
 
   close() {
-    this.#listeners.clear();
     this.clock.close();
   }
 
@@ -133,13 +125,13 @@ export class Marking {
   #play() {
     this.playing = true;
     this.clock.play(this.speed);
-    this.#tell();
+    this.set({});
   }
 
   #stop(arrival) {
     if (this.#written !== null) this.revision++;
     [this.playing, this.#written, this.#still] = [false, null, arrival];
-    this.#tell();
+    this.set({});
     return arrival;
   }
 
@@ -157,7 +149,7 @@ export class Marking {
       this.hasSeenTheEnd = true;
       this.seek(this.last);
     }
-    this.#tell();
+    this.set({});
   }
 
   /** The pointer is taken to have moved evenly through frames that the browser dropped. */
@@ -173,9 +165,5 @@ export class Marking {
       this.marks[frame] = [rounded(wrap(yaw + left * across)), rounded(pitch + left * up)];
     }
     this.#written = last;
-  }
-
-  #tell() {
-    for (const listener of this.#listeners) listener();
   }
 }

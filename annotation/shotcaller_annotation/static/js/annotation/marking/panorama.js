@@ -1,5 +1,6 @@
 // The whole sphere, with a margin on each side that repeats the other, and the view beside it.
-import { html, useLayoutEffect, useMemo, useRef, useState } from "../../lib/preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
+import { token } from "../../lib/tokens.js";
 import { Monitor, fitCanvas } from "../../player/monitor.js";
 import { Overlay } from "../../player/overlay.js";
 import { boxAt, wrap } from "../../player/sphere.js";
@@ -7,7 +8,7 @@ import { Button } from "../../ui/buttons.js";
 import { Choices } from "../../ui/fields.js";
 import { useKeys } from "./keys.js";
 import { NOTHING, POINTER } from "./marking.js";
-import { answerColour } from "./timeline.js";
+import { answerToken } from "./timeline.js";
 import { boxesAt, directionOf } from "./tracks.js";
 
 const SPAN_DEGREES = 420;
@@ -15,11 +16,8 @@ const TURN_DEGREES = 45;
 const [FOV, ASPECT] = [65.5, 4 / 3];
 const TOOLS = [{ value: "object", text: "Click an object" }, { value: POINTER, text: "Use the pointer" }];
 
-/** What `var(--name)` stands for, which a canvas cannot look up. */
-const token = (colour) => getComputedStyle(document.documentElement).getPropertyValue(colour.slice(4, -1));
-
 /** The overlay's own canvas is unseen. It lies where one turn of the sphere does. */
-function draw({ overlay, canvas, monitor, colours }, marking, { turn, others, picks }) {
+function draw({ overlay, canvas, monitor }, marking, { turn, others, picks }) {
   const { frame, pointer, clock, material } = marking;
   const boxes = picks ? boxesAt(material.boxes, frame) : [];
   const marked = directionOf(marking.marks[frame], material.boxes, frame);
@@ -28,15 +26,15 @@ function draw({ overlay, canvas, monitor, colours }, marking, { turn, others, pi
   overlay.clear();
   for (const box of boxes) {
     const isFollowed = box.number === marking.marks[frame];
-    overlay.box(box, { colour: isFollowed ? colours.accent : "#fff", width: box === hovered ? 3 : 1.5 });
+    overlay.box(box, { colour: isFollowed ? token("accent") : "#fff", width: box === hovered ? 3 : 1.5 });
   }
   others.forEach(({ marks }, index) => {
     const at = directionOf(marks[frame], [], frame);
-    if (at) overlay.cross(at, { colour: colours.answers[index], width: 3 }, 2.5);
+    if (at) overlay.cross(at, { colour: token(answerToken(index)), width: 3 }, 2.5);
   });
   const view = aim && { yaw: aim.yaw, pitch: aim.pitch, roll: 0, fov: FOV };
-  if (view) overlay.view(view, ASPECT, { colour: colours.accent, width: 2, dash: marked ? [] : [6, 6] });
-  if (marked) overlay.cross(marked, { colour: colours.accent, width: 2 }, 2);
+  if (view) overlay.view(view, ASPECT, { colour: token("accent"), width: 2, dash: marked ? [] : [6, 6] });
+  if (marked) overlay.cross(marked, { colour: token("accent"), width: 2 }, 2);
   if (pointer) overlay.cross(pointer, { colour: "#fff", width: 1 }, 9);
 
   fitCanvas(canvas);
@@ -68,9 +66,8 @@ export function Panorama({ marking, others, controls, children }) {
   const [chosenTool, setTool] = useState(localStorage.getItem("annotation tool") ?? "object");
   const tool = boxes.length ? chosenTool : POINTER;
   const isFollowing = marking.playing && marking.hand === POINTER;
-  const colours = useMemo(() => ({ accent: token("var(--accent)"), answers: others.map((_, index) => token(answerColour(index))) }), []);
   useLayoutEffect(() => {
-    parts.current ??= { overlay: new Overlay(sphere.current), canvas: canvas.current, monitor: new Monitor(preview.current), colours };
+    parts.current ??= { overlay: new Overlay(sphere.current), canvas: canvas.current, monitor: new Monitor(preview.current) };
     draw(parts.current, marking, { turn, others, picks: tool !== POINTER });
   });
 

@@ -11,7 +11,8 @@ const BACK_SECONDS = 2;
 const APART_DEGREES = 15;
 
 /** Of another person's answer. The second of the series is too like the accent. */
-export const answerColour = (index) => seriesColour(index % 9 && (index % 9) + 1);
+export const answerToken = (index) => `series-${index % 9 && (index % 9) + 1}`;
+export const answerColour = (index) => `var(--${answerToken(index)})`;
 
 /** A band with a colour, or none, for each frame. */
 function Lane({ colours, thin }) {

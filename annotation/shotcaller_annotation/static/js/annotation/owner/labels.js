@@ -1,5 +1,5 @@
 // A project's campaigns, and its labels, which come from them or from files.
-import { API, ApiError, all, csrfToken, get, remove } from "../../lib/api.js";
+import { API, all, get, post, remove } from "../../lib/api.js";
 import { clock, count, dotted, framesPerSecond, when } from "../../lib/format.js";
 import { useLoaded } from "../../lib/hooks.js";
 import { mount, page } from "../../lib/page.js";
@@ -8,10 +8,11 @@ import { Button, Icon } from "../../ui/buttons.js";
 import { ask, confirm } from "../../ui/dialogs.js";
 import { Badge, Empty, Loaded, Progress } from "../../ui/feedback.js";
 import { Field } from "../../ui/fields.js";
+import { isPanorama } from "../../ui/filmstrip.js";
 import { PageHead, Section, Titled } from "../../ui/layout.js";
 import { toast } from "../../ui/toasts.js";
 import { NewCampaign } from "./new-campaign.js";
-import { TASKS, campaignLink, crumbs, isPanorama } from "./words.js";
+import { TASKS, campaignLink, crumbs } from "./words.js";
 
 async function load() {
   const lists = ["campaigns", "footage", "edits"].map((name) => all(`${name}/?project=${page.project.id}`));
@@ -42,10 +43,8 @@ function importInto(path, name, columns, onChange) {
     submit: "Import",
     body: html`<${Field} label="CSV or JSON file" name="file" type="file" accept=".csv,.json,.tsv,.txt" required hint="With the columns ${columns}." />`,
     async action({ file }) {
-      const headers = { "Content-Type": "text/csv", "X-CSRFToken": csrfToken() };
-      const response = await fetch(`${API}${path}/labels/`, { method: "POST", headers, body: file });
-      if (!response.ok) throw new ApiError(response.status, await response.text());
-      toast(`Imported labels for ${count((await response.json()).frames, "frame")}.`);
+      const { frames } = await post(`${path}/labels/`, file);
+      toast(`Imported labels for ${count(frames, "frame")}.`);
       await onChange();
     },
   });

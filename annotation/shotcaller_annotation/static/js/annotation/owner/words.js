@@ -16,7 +16,6 @@ export const DOMAINS = ["skateboarding", "parkour", "BMX", "dance", "basketball"
 
 export const campaignLink = (id) => `/campaigns/${id}/`;
 export const pieceLink = (id) => `/pieces/${id}/`;
-export const isPanorama = ({ projection }) => Boolean(projection) && projection !== "flat";
 export const share = (value) => (value === null ? "–" : `${Math.round(100 * value)}%`);
 
 export const crumbs = [

@@ -1,9 +1,9 @@
 // Every form in which a version can be taken away.
-import { local } from "../lib/api.js";
+import { local, post } from "../lib/api.js";
 import { bytes } from "../lib/format.js";
-import { page } from "../lib/page.js";
+import { links, page } from "../lib/page.js";
 import { html, useState } from "../lib/preact.js";
-import { Icon } from "../ui/buttons.js";
+import { Button, Icon } from "../ui/buttons.js";
 import { Field } from "../ui/fields.js";
 import { Section, Titled } from "../ui/layout.js";
 
@@ -27,6 +27,18 @@ export function downloadLink(version, format, mediaRoot = "") {
   return url.href;
 }
 
+function CameraFiles({ version }) {
+  async function start() {
+    await post("jobs/", { kind: "angles", edit: version.edit, version: version.number });
+    location.assign(links.project(page.project.id));
+  }
+  return html`
+    <div class="row">
+      <p class="grow faint small">These timelines cut the finished video. To change cameras in your editor, have each one rendered as footage, with a new edit that cuts between them.</p>
+      <${Button} icon="cameras" onClick=${start}>Render the cameras<//>
+    </div>`;
+}
+
 export function Downloads({ version }) {
   const [mediaRoot, setMediaRoot] = useState(() => localStorage.getItem(REMEMBERED) ?? "");
   function remember(folder) {
@@ -47,5 +59,6 @@ export function Downloads({ version }) {
             </a>
           </li>`)}
       </ul>
+      ${version.has_angles && page.can.edit && html`<${CameraFiles} version=${version} />`}
     <//>`;
 }

@@ -51,7 +51,7 @@ function Version({ data: { edit, versions, jobs }, reload }) {
     <div>
       <${PageHead} title=${edit.name} crumbs=${CRUMBS} detail=${detail}>
         ${page.can.edit && html`
-          <${RenameAndDelete} noun="edit" name=${edit.name} path=${PATH} loses="all its versions, but not its footage"
+          <${RenameAndDelete} noun="edit" name=${edit.name} path=${PATH} loses="all its versions, comments, labels and EDLs, but not its footage"
             parent=${links.project(page.project.id)} onRenamed=${reload} />`}
         ${versions.length > 1 && html`
           <${Select} class="fit" aria-label="Version" value=${version.number} onChange=${show}

@@ -1,6 +1,6 @@
 // An edit's shots: as a line under the player, and as a list with each one's reason.
 import { clock, count, framesPerSecond, percent, seriesColour } from "../lib/format.js";
-import { html, useEffect, useMemo, useRef } from "../lib/preact.js";
+import { html, useLayoutEffect, useMemo, useRef } from "../lib/preact.js";
 import { Badge } from "../ui/feedback.js";
 
 const DOUBTFUL_BELOW = 0.5;
@@ -65,7 +65,7 @@ export function ShotList({ shots, second, onSeek }) {
   const current = Math.max(0, shots.findLastIndex((shot) => shot.start <= second));
   const row = (index, isCurrent) => html`<${Shot} key=${index} shot=${shots[index]} isCurrent=${isCurrent} onSeek=${onSeek} />`;
   const resting = useMemo(() => shots.map((_, index) => row(index, false)), [shots]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const [box, item] = [list.current, list.current.children[current]];
     if (box.contains(document.activeElement)) item.firstChild.focus({ preventScroll: true });
     const above = item.offsetTop - box.scrollTop;

@@ -15,6 +15,7 @@ export const KINDS = {
   replan: "New version",
   correct: "Correction",
   render: "Render",
+  angles: "Camera files",
   train: "Training",
   campaign: "Pieces to annotate",
   imported: "Imported plan",

@@ -7,7 +7,6 @@ import { Check, Field, SelectField } from "../ui/fields.js";
 
 export async function askToTrain(kind, title, onStarted) {
   const others = (await all(`projects/?team=${page.team.id}`)).filter(({ id }) => id !== page.project.id);
-  const unused = () => {};
   ask({
     title,
     submit: "Start training",
@@ -15,11 +14,11 @@ export async function askToTrain(kind, title, onStarted) {
       <p class="muted">About a fifth of the labels are kept back to score it. Nothing changes until someone promotes the result.</p>
       <${Field} label="Name" name="name" defaultValue=${page.project.name} maxlength="200" required autofocus />
       <${Field} label="Domain" name="domain" maxlength="100" hint="Only the labels of this domain. Leave it empty for all." />
-      <${Check} label="Learn from review pins too" name="pins" defaultChecked onChange=${unused} />
+      <${Check} label="Learn from review pins too" name="pins" defaultChecked />
       ${others.length > 0 && html`
         <fieldset class="field">
           <legend>Also learn from</legend>
-          ${others.map(({ id, name }) => html`<${Check} key=${id} label=${name} name=${id} onChange=${unused} />`)}
+          ${others.map(({ id, name }) => html`<${Check} key=${id} label=${name} name=${id} />`)}
         </fieldset>`}`,
     async action({ name, domain, pins, ...projects }) {
       const options = { kind, domain: domain.trim(), pins: Boolean(pins), projects: [page.project.id, ...Object.keys(projects)] };
@@ -29,16 +28,11 @@ export async function askToTrain(kind, title, onStarted) {
   });
 }
 
-/** Editing programs write UTF-8, UTF-16 with a mark, or their system's own encoding. */
-async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const marked = { 255: "utf-16le", 254: "utf-16be" }[bytes[0]];
-  try {
-    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
+/** Unlike `file.text()`, this also reads the UTF-16 that Windows calls Unicode. */
+const textOf = (file) => new Promise((resolve, reject) => {
+  const reader = new FileReader();
+  Object.assign(reader, { onload: () => resolve(reader.result), onerror: () => reject(reader.error) }).readAsText(file);
+});
 
 export async function askForEdl(onAdded) {
   const cuts = (await all(`edits/?project=${page.project.id}`)).filter(({ kind }) => kind === "cut");

@@ -30,19 +30,19 @@ export function local(address) {
   return url.pathname + url.search;
 }
 
+const unanswered = () => Promise.reject(new ApiError(0));
+
+/** The response, if it is a success. A `body` goes as JSON, unless it is a file. */
+export async function send(method, path, body, credentials = { "X-CSRFToken": csrfToken() }) {
+  const isFile = body instanceof Blob;
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", ...credentials };
+  const response = await fetch(local(path), { method, headers, body: isFile ? body : JSON.stringify(body) }).catch(unanswered);
+  if (!response.ok) throw new ApiError(response.status, await response.text().catch(unanswered));
+  return response;
+}
+
 async function call(method, path, body) {
-  let response, text;
-  try {
-    response = await fetch(local(path), {
-      method,
-      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
-      body: body && JSON.stringify(body),
-    });
-    text = await response.text();
-  } catch {
-    throw new ApiError(0);
-  }
-  if (!response.ok) throw new ApiError(response.status, text);
+  const text = await (await send(method, path, body)).text().catch(unanswered);
   return text ? JSON.parse(text) : null;
 }
 

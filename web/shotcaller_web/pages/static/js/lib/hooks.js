@@ -1,5 +1,5 @@
 // Loading data and running actions from a component.
-import { useEffect, useRef, useState } from "./preact.js";
+import { useLayoutEffect, useRef, useState } from "./preact.js";
 
 const RETRY_SECONDS = 3;
 
@@ -10,7 +10,7 @@ const RETRY_SECONDS = 3;
 export function useLoaded(load, inputs = [], refreshSeconds = () => null) {
   const [state, setState] = useState({});
   const reload = useRef();
-  useEffect(() => {
+  useLayoutEffect(() => {
     let timer, latest = 0, due = false;
     const whenVisible = () => (document.hidden ? (due = true) : run());
     const catchUp = () => due && whenVisible();
@@ -40,7 +40,7 @@ export function useLoaded(load, inputs = [], refreshSeconds = () => null) {
 export function useSeen() {
   const ref = useRef();
   const [seen, setSeen] = useState(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const note = (entries) => entries.some((entry) => entry.isIntersecting) && setSeen(true);
     const observer = new IntersectionObserver(note, { rootMargin: "200px" });
     observer.observe(ref.current);

@@ -3,5 +3,7 @@
 import htm from "../../vendor/htm/htm.module.js";
 
 export const { h, render, Fragment } = window.preact;
-export const { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } = window.preactHooks;
+// `useEffect` is left out. It runs some frames after the page is drawn, and a key or a drop in
+// between would find no listener.
+export const { useId, useLayoutEffect, useMemo, useRef, useState } = window.preactHooks;
 export const html = htm.bind(h);

@@ -5,6 +5,7 @@ const RADIANS = Math.PI / 180;
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const wrap = (degrees) => degrees - 360 * Math.floor((degrees + 180) / 360);
+export const rounded = (degrees) => Math.round(100 * degrees) / 100;
 export const halfWidth = (fov) => Math.tan((fov * RADIANS) / 2);
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 

@@ -6,10 +6,13 @@ import { toast } from "../ui/toasts.js";
 // What cameras and computers leave beside the footage on a card.
 const NOT_FOOTAGE = /^\.|\.(xml|xmp|thm|lrv|lrf|jpe?g|png|txt|srt|ini|db|bin|bdm|cpi|mpl|cube|pdf)$/i;
 
+// It outlives the call, since a browser may collect an unheld input while its picker is open.
+const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+
 export function chooseFiles(onFiles) {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.addEventListener("change", () => onFiles([...input.files]));
-  input.click();
+  picker.value = "";
+  picker.onchange = () => onFiles([...picker.files]);
+  picker.click();
 }
 
 async function filesIn(entry) {
@@ -32,7 +35,6 @@ async function droppedFiles({ items }) {
 
 export function DropZone({ alone, onFiles }) {
   const [over, setOver] = useState(false);
-  // A plain effect runs some frames after the zone is drawn, and a drop in between would open the file.
   useLayoutEffect(() => {
     const listening = new AbortController();
     const on = (type, handle) => addEventListener(type, (event) => {

@@ -15,7 +15,7 @@ function confirmDeletion(footage, edits, onChange) {
   const also = made.length ? `, and so will ${count(made.length, "edit")} made from it (${made.map((edit) => edit.name).join(", ")})` : "";
   confirm({
     title: "Delete this footage?",
-    text: `${footage.path} will be removed from the server${also}. This cannot be undone.`,
+    text: `${footage.path} will be removed from the server with any labels of it${also}. This cannot be undone.`,
     action: () => remove(`footage/${footage.id}/`).then(onChange),
   });
 }

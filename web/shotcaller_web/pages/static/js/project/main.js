@@ -114,7 +114,7 @@ function Project() {
       <a class="button" href=${links.annotation(page.project.id)}>Annotation</a>
       <a class="button" href=${links.models(page.project.id)}>Models</a>
       ${page.can.edit && html`
-        <${RenameAndDelete} noun="project" name=${name} path=${PATH} loses="all its footage and edits"
+        <${RenameAndDelete} noun="project" name=${name} path=${PATH} loses="all its footage, edits and labels"
           parent=${links.projects()} onRenamed=${state.reload} />`}
     <//>
     <div class="stack">

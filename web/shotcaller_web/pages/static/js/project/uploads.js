@@ -123,6 +123,6 @@ export class Uploads {
     const previous = await upload.findPreviousUploads();
     const latest = previous.sort((a, b) => new Date(a.creationTime) - new Date(b.creationTime)).at(-1);
     if (latest) upload.resumeFromPreviousUpload(latest);
-    if (item.state === "sending") upload.start();
+    if (item.state === "sending" && item.upload === upload) upload.start();
   }
 }

@@ -1,9 +1,8 @@
 // What a reviewer can do, for the buttons and the keys alike. The server decides what follows.
-import { wrap } from "../player/sphere.js";
+import { rounded, wrap } from "../player/sphere.js";
 import { session, transport } from "./session.js";
 
 const SHORTEST_LIVE_TAKE_SECONDS = 2;
-const rounded = (degrees) => Math.round(100 * degrees) / 100;
 const pin = (added, draft) => session.canCorrect && session.correct({ pins: [added] }, draft);
 
 export const toggle = () => (transport.speed ? transport.pause() : transport.play());
@@ -100,5 +99,6 @@ export const fixDoubt = (doubt = doubtHere()) => doubt?.fix && pin(doubt.fix);
 export function comment() {
   transport.pause();
   session.set({ tab: "Comments" });
-  requestAnimationFrame(() => document.getElementById("new-comment")?.focus());
+  // Just after Preact has drawn the tab. Any later, and the first letters would act as keys.
+  queueMicrotask(() => document.getElementById("new-comment")?.focus());
 }

@@ -1,12 +1,12 @@
 // The bar between the pictures and the timeline.
 import { html } from "../lib/preact.js";
+import { useWatched } from "../lib/watching.js";
 import { sizeOf } from "../jobs/options.js";
 import { Button } from "../ui/buttons.js";
 import * as act from "./actions.js";
 import { showKeys } from "./keys.js";
 import { session, transport } from "./session.js";
 import { viewport } from "./viewport.js";
-import { useWatched } from "./watching.js";
 
 const SHAPES = { "16:9": 16 / 9, "9:16": 9 / 16, "1:1": 1 };
 

@@ -4,12 +4,12 @@ import { count, dotted, when } from "../lib/format.js";
 import { useLoaded } from "../lib/hooks.js";
 import { page } from "../lib/page.js";
 import { html, useState } from "../lib/preact.js";
+import { useWatched } from "../lib/watching.js";
 import { Button } from "../ui/buttons.js";
 import { Badge, Empty, Loaded } from "../ui/feedback.js";
 import { toast } from "../ui/toasts.js";
 import { LongList, Moment } from "./lists.js";
 import { EDIT, session, transport } from "./session.js";
-import { useWatched } from "./watching.js";
 
 const refresh = () => session.refresh();
 

@@ -1,12 +1,12 @@
 // The side panel's lists of moments: doubts, shots and pins.
 import { count, percent, seriesColour } from "../lib/format.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js";
+import { useWatched } from "../lib/watching.js";
 import { Button } from "../ui/buttons.js";
 import { Empty } from "../ui/feedback.js";
 import * as act from "./actions.js";
 import { Tool } from "./controls.js";
 import { session, transport } from "./session.js";
-import { useWatched } from "./watching.js";
 
 const ROW_PIXELS = 54;
 const PIN_NAMES = { follow: "Follow a subject", view: "View", cut: "Cut", join: "No cut", remove: "Removed" };

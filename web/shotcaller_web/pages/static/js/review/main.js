@@ -1,6 +1,7 @@
 // The review room.
 import { mount, page } from "../lib/page.js";
 import { html } from "../lib/preact.js";
+import { useWatched } from "../lib/watching.js";
 import { Button } from "../ui/buttons.js";
 import { Loaded, Problem } from "../ui/feedback.js";
 import { Controls } from "./controls.js";
@@ -11,7 +12,6 @@ import { Monitors } from "./monitors.js";
 import { session } from "./session.js";
 import { People, Style } from "./settings.js";
 import { Timeline } from "./timeline.js";
-import { useWatched } from "./watching.js";
 
 function Panel() {
   const { programme: { job, cast }, activity } = session;

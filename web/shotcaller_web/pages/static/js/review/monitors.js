@@ -1,14 +1,16 @@
 // The pictures: the programme, and beside it the whole sphere or every angle.
 import { percent, seriesColour } from "../lib/format.js";
 import { html, useRef } from "../lib/preact.js";
+import { token } from "../lib/tokens.js";
+import { useWatched } from "../lib/watching.js";
 import { Monitor } from "../player/monitor.js";
 import { Overlay } from "../player/overlay.js";
 import { boxAt, clamp, directionInView } from "../player/sphere.js";
 import { Badge } from "../ui/feedback.js";
 import { follow, pinView, take } from "./actions.js";
-import { kindColour, token } from "./painting.js";
+import { dragFrom, useCanvas } from "./canvases.js";
+import { kindColour } from "./painting.js";
 import { session, transport } from "./session.js";
-import { dragFrom, useCanvas, useWatched } from "./watching.js";
 
 const [NARROWEST_FOV, WIDEST_FOV] = [5, 160];
 const SCROLL_REST_MS = 300;

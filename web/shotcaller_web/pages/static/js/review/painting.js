@@ -1,5 +1,6 @@
 // Drawing the timeline. Its cost follows the width of the screen, not the length of the edit.
 import { clock } from "../lib/format.js";
+import { token } from "../lib/tokens.js";
 import { fitCanvas } from "../player/monitor.js";
 import { wrap } from "../player/sphere.js";
 import { session } from "./session.js";
@@ -11,11 +12,6 @@ const BELOW_ROWS = 82;
 const COMPARED_HEIGHT = 22;
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400];
 
-const tokens = new Map();
-export function token(name) {
-  if (!tokens.has(name)) tokens.set(name, getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
-  return tokens.get(name);
-}
 const series = (index) => token(`series-${index % 10}`);
 /** By the engine's kinds: a mover, a person, gear, an animal, a vehicle. */
 export const kindColour = (kind) => (kind ? series([0, 0, 2, 3, 4][kind]) : token("faint"));

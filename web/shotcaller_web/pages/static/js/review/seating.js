@@ -2,8 +2,8 @@
 import { seriesColour } from "../lib/format.js";
 import { html, useState } from "../lib/preact.js";
 import { clamp } from "../player/sphere.js";
+import { dragFrom } from "./canvases.js";
 import { session } from "./session.js";
-import { dragFrom } from "./watching.js";
 
 const NUDGES = { ArrowLeft: [-0.2, 0], ArrowRight: [0.2, 0], ArrowUp: [0, 0.2], ArrowDown: [0, -0.2] };
 

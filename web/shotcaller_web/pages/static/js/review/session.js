@@ -1,12 +1,12 @@
 // The edit under review: which version is shown, what others have done, and sending corrections.
 import { get, post } from "../lib/api.js";
 import { links, page } from "../lib/page.js";
+import { Watched } from "../lib/watching.js";
 import { isUnfinished } from "../jobs/list.js";
 import { toast } from "../ui/toasts.js";
 import { Boxes, lanesOf } from "./evidence.js";
 import { Programme } from "./programme.js";
 import { Transport } from "./transport.js";
-import { Watched } from "./watching.js";
 
 export const EDIT = `edits/${page.edit.id}/`;
 const POLL_SECONDS = 2;

@@ -1,6 +1,6 @@
 // The side panel's settings: the style, and who is who.
 import { seriesColour } from "../lib/format.js";
-import { html, useEffect, useId, useState } from "../lib/preact.js";
+import { html, useId, useLayoutEffect, useState } from "../lib/preact.js";
 import { StyleField } from "../jobs/options.js";
 import { Select } from "../ui/fields.js";
 import { Shapes, Tool } from "./controls.js";
@@ -13,7 +13,7 @@ const seconds = (value) => `${value} s`;
 /** What has been typed or dragged, until the server's answer takes its place. */
 function useDraft(stored) {
   const [draft, setDraft] = useState();
-  useEffect(() => void (session.waiting || setDraft()), [stored, session.waiting]);
+  useLayoutEffect(() => void (session.waiting || setDraft()), [stored, session.waiting]);
   return [draft ?? stored, setDraft];
 }
 

@@ -2,10 +2,10 @@
 import { html, useLayoutEffect, useRef } from "../lib/preact.js";
 import { clamp } from "../player/sphere.js";
 import { moveCut } from "./actions.js";
+import { dragFrom, useCanvas } from "./canvases.js";
 import { GUTTER, ROWS, paintScroller, paintTimeline } from "./painting.js";
 import { session, transport } from "./session.js";
 import { viewport } from "./viewport.js";
-import { dragFrom, useCanvas } from "./watching.js";
 
 const GRIP_PIXELS = 5;
 

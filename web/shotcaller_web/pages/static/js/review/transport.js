@@ -1,9 +1,9 @@
 // The playhead, and one proxy for each source that is running there. The one on air keeps time.
 import { local } from "../lib/api.js";
+import { Watched } from "../lib/watching.js";
 import { VideoClock } from "../player/clock.js";
 import { clamp } from "../player/sphere.js";
 import { Mixer } from "./mixer.js";
-import { Watched } from "./watching.js";
 
 const READY_AHEAD_SECONDS = 3;
 const IN_STEP_SECONDS = 0.015;

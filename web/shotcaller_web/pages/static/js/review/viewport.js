@@ -1,7 +1,7 @@
 // The part of the recording that the timeline shows.
+import { Watched } from "../lib/watching.js";
 import { clamp } from "../player/sphere.js";
 import { session, transport } from "./session.js";
-import { Watched } from "./watching.js";
 
 const FEWEST_FRAMES = 20;
 

@@ -61,7 +61,7 @@ function Storage({ team: { storage_used, storage_limit, largest_file } }) {
       <div class="card stack tight">
         <p class="muted"><strong>${bytes(storage_used)}</strong> of ${bytes(storage_limit)} used</p>
         <${Progress} label="Storage used" value=${share} tone=${share > 0.9 ? "bad" : ""} />
-        <p class="faint small">Footage, review copies and renders all count. One file may be up to ${bytes(largest_file)}.</p>
+        <p class="faint small">Footage, review copies, versions, renders and annotators’ clips all count. One file may be up to ${bytes(largest_file)}.</p>
       </div>
     <//>`;
 }

@@ -29,7 +29,7 @@ export const SelectField = ({ label, hint, ...rest }) => html`
 
 export const Check = ({ label, hint, onChange, ...rest }) => html`
   <label class="check">
-    <input type="checkbox" onChange=${(event) => onChange(event.target.checked)} ...${rest} />
+    <input type="checkbox" onChange=${(event) => onChange?.(event.target.checked)} ...${rest} />
     <span>${label}<span class="hint">${hint}</span></span>
   </label>`;
 

@@ -1,29 +1,5 @@
-// State that lives outside Preact, since it changes at every frame.
-import { useLayoutEffect, useRef, useState } from "../lib/preact.js";
-
-export class Watched {
-  #listeners = new Set();
-
-  /** Gives the function that stops it. */
-  watch(listener) {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-
-  set(changes) {
-    Object.assign(this, changes);
-    for (const listener of [...this.#listeners]) listener();
-  }
-}
-
-/** `read()`, with the component drawn again whenever that changes. */
-export function useWatched(watched, read = () => ({})) {
-  const [, redraw] = useState();
-  const latest = useRef();
-  latest.current = { read, value: read() };
-  useLayoutEffect(() => watched.watch(() => latest.current.read() !== latest.current.value && redraw({})), [watched]);
-  return latest.current.value;
-}
+// Painting a canvas, and dragging on it.
+import { useLayoutEffect, useRef } from "../lib/preact.js";
 
 /** A ref for a canvas. `start(canvas)` gives a painter, called when `watched` or its size changes. */
 export function useCanvas(watched, start) {
