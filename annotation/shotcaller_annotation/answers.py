@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictInt, ValidationError
+from pydantic import Field, StrictInt
 
-from shotcaller.errors import InputError, first_problem
+from shotcaller.errors import InputError
 from shotcaller.timeline.fields import Record
 from shotcaller_annotation.models import Campaign, Piece
+from shotcaller_web.documents import checked
 
 Direction = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-90, le=90)]]
 
@@ -23,10 +24,7 @@ class Answer(Record):
 
 def checked_answer(document: object, piece: Piece, *, whole: bool) -> dict[str, Any]:
     """The form in which it is stored. A draft need not be `whole`."""
-    try:
-        answer = Answer.model_validate(document)
-    except ValidationError as error:
-        raise InputError(f"answer: {first_problem(error)}") from error
+    answer = checked(Answer, document, "answer")
     task = piece.campaign.task
     if task == Campaign.Task.PREFERENCE:
         if whole and answer.prefers is None:

@@ -95,14 +95,14 @@ def choices_of(plan: Plan, chooses: str) -> list[str]:
     return [*plan.cast.names, *SCREENS]
 
 
-def is_panorama(footage: Footage) -> bool:
-    return footage.projection not in ("", "flat")
+def check_panorama(footage: Footage) -> None:
+    if not footage.is_panorama:
+        raise InputError(f"{footage.name} is not 360° footage")
 
 
 def _panorama(footage: Footage) -> tuple[Source, list[Footage]]:
     _check_proxies([footage])
-    if not is_panorama(footage):
-        raise InputError(f"{footage.name} is not 360° footage")
+    check_panorama(footage)
     rate = media_of(footage, Path(footage.path)).picture.rate
     return Source(footage=footage, name=footage.path, rate=str(rate)), [footage]
 

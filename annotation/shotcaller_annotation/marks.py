@@ -31,7 +31,7 @@ def as_marks(directions: Floats) -> list[list[float]]:
     return marks
 
 
-def runs(values: Sequence[Value | None]) -> Iterator[tuple[int, int, Value]]:
+def stretches_of(values: Sequence[Value | None]) -> Iterator[tuple[int, int, Value]]:
     """The start, the end and the value of each stretch that has one."""
     start = 0
     for value, group in groupby(values):

@@ -12,14 +12,14 @@ from django.views.decorators.http import require_safe
 from shotcaller_annotation.joining import campaign_by_link
 from shotcaller_annotation.models import Campaign, Piece
 from shotcaller_web.accounts.models import Role
-from shotcaller_web.pages.shell import access_of, page
+from shotcaller_web.pages.shell import access_of, named, page
 from shotcaller_web.projects.models import Project
 
 
 @require_safe
 def labels(request: HttpRequest, project_id: UUID) -> HttpResponse:
     project = access_of(request).get(Project.objects.all(), id=project_id)
-    return page(request, "labels", "Annotation", project.team_id, project=_named(project))
+    return page(request, "labels", "Annotation", project.team_id, project=named(project))
 
 
 @require_safe
@@ -52,12 +52,8 @@ def annotate(request: HttpRequest, secret: str) -> HttpResponse:
     return render(request, "pages/annotate.html", {"title": found.name, "page": data})
 
 
-def _named(row: Project | Campaign) -> dict[str, object]:
-    return {"id": row.id, "name": row.name}
-
-
 def _trail(found: Campaign) -> dict[str, object]:
-    return {"campaign": _named(found), "project": _named(found.project)}
+    return {"campaign": named(found), "project": named(found.project)}
 
 
 urlpatterns = [

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, echo
+from typer import Argument, echo
+
+from shotcaller.cli.serve import Data
 
 if TYPE_CHECKING:
     from shotcaller_web.operations.manifest import Manifest
-
-Data = Annotated[Path | None, Option(metavar="DIR", help="The server's data folder.")]
 
 
 def backup(

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, echo, prompt
 
 Data = Annotated[
-    Path | None, Option(metavar="DIR", help="The folder for the database and the files.")
+    Path | None, Option(metavar="DIR", help="The server's folder for its database and files.")
 ]
 
 

@@ -4,16 +4,17 @@ import os
 import signal
 import sys
 import threading
-from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from shotcaller.cli.serve import Data
 
 CORES_A_SLOT = 4
 
 
 def worker(
-    data: Annotated[Path | None, typer.Option(help="The server's data folder.")] = None,
+    data: Data = None,
     queues: Annotated[
         str, typer.Option(envvar="SHOTCALLER_QUEUES", help="The queues to serve, with commas.")
     ] = "quick,prepare,observe,render",
@@ -28,6 +29,11 @@ def worker(
     ] = None,
 ) -> None:
     """Run a server's jobs: through Celery if SHOTCALLER_REDIS_URL is set, or else by polling."""
+    # Before the slow imports, which a signal would otherwise break off anywhere.
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+
     from shotcaller.errors import InputError
     from shotcaller_inference.settings import core_count
     from shotcaller_web.startup import start_django
@@ -39,9 +45,6 @@ def worker(
     served = {name.strip().lower() for name in queues.split(",")}
     for unknown in sorted(served - set(Task.Queue)):
         raise InputError(f"queue {unknown!r}: use {', '.join(Task.Queue)}")
-    stopping = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stopping.set())
     if os.environ.get("SHOTCALLER_SUPERVISED"):
         threading.Thread(target=_stop_with_the_server, args=[stopping], daemon=True).start()
     supervise(served, slots or max(core_count() // CORES_A_SLOT, 1), stopping)

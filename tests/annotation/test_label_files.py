@@ -40,12 +40,14 @@ def test_a_file_as_people_save_it_gives_the_same_labels(api, clip, content):
         ("frame,yaw\n1,2", "labels: no header row with the columns frame, yaw, pitch"),
         ("frame,yaw,pitch\n1,2,", "labels, line 2: pitch '' is not a number"),
         ("frame,yaw,pitch\n9999999,0,0", "is past the clip's"),
-        (CLEAN.encode("utf-16"), "save it as UTF-8"),
+        (f"{CLEAN}5,1°,1°".encode("cp1252"), "save it as UTF-8"),
+        ("[" + "{}," * 1_000_000 + "{}]", "limit of 1,000,000 rows"),
+        ('[{"frame": 1, "yaw": [[0]], "pitch": 0}]', "line 1: it has no yaw"),
         ('{"labels": [{"frame": 1}]}', "it has no yaw"),
         ("[" * 100_000, "not usable JSON"),
         ("", "no header row"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_file_is_refused_with_the_cause(api, clip, content, message):
     status, said = refusal(send(api, clip, content))

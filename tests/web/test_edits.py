@@ -6,9 +6,10 @@ from pathlib import Path
 import opentimelineio as otio
 import pytest
 
+from shotcaller.exporting.formats import exported
 from shotcaller.timeline.plan import Plan
 from shotcaller_web.edits.models import Edit
-from shotcaller_web.edits.plans import delocalised, localised, stored_plan
+from shotcaller_web.edits.plans import delocalised, footage_in, localised, media_in, stored_plan
 from shotcaller_web.jobs import lifecycle
 from shotcaller_web.jobs.creating import create_job
 from shotcaller_web.jobs.models import Job
@@ -45,6 +46,18 @@ def test_a_timeline_relinks_under_the_users_own_folder(api, project, footage):
         "file:///Volumes/A%20B/2/cam.mov",
     }
     assert "give a whole path" in refusal(api.get(address, {"media_root": "here"}))[1]
+
+
+@pytest.mark.parametrize("root", ["/", "/Volumes/A & é/", "D:", "D:\\new\\1", "\\\\nas\\shoot"])
+@pytest.mark.parametrize("paths", [["cam.mov", "2/cam.mov"], ["2/a (1).mov"]], ids=["two", "one"])
+def test_an_edl_that_is_moved_to_a_folder_is_the_one_made_for_it(api, project, root, paths):
+    edit = make_edit(*(described_footage(project, path) for path in paths))
+    plan = stored_plan(edit.latest)
+    media = media_in(footage_in(plan, project.id), Path("/anywhere"))
+
+    moved = api.get(f"{API}/edits/{edit.id}/plan.edl", {"media_root": root}).text
+
+    assert moved == exported(plan, media, "edit.edl", media_root=root)["edit.edl"]
 
 
 def test_a_360_edit_has_a_path_and_its_timeline_names_the_video_as_it_is_saved(api, project, edit):

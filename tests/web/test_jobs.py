@@ -1,5 +1,6 @@
 import logging
 import socket
+import ssl
 import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from django.db import connection
 from django.utils import timezone
 
 from shotcaller_web.jobs import creating, lifecycle
+from shotcaller_web.jobs.dispatch import celery_app
 from shotcaller_web.jobs.models import Job, Task
 from shotcaller_web.jobs.notices import keeping_notices
 from shotcaller_web.jobs.options import CutOptions
@@ -41,6 +43,11 @@ def test_a_job_is_accepted_while_redis_is_away(api, footage, settings, committin
         settings.REDIS_URL = f"redis://127.0.0.1:{deaf.getsockname()[1]}/0"
         assert start(api, footage).status_code == 201
     assert Task.objects.get().state == "ready"
+
+
+def test_redis_over_tls_must_show_a_true_certificate():
+    wanted = celery_app("rediss://redis.invalid").connection().ssl
+    assert (wanted["ssl_cert_reqs"], wanted["ssl_check_hostname"]) == (ssl.CERT_REQUIRED, True)
 
 
 @pytest.mark.parametrize(

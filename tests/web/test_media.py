@@ -1,7 +1,8 @@
 import pytest
 
 from shotcaller_web.files.storage import store
-from tests.web.furniture import API, BYTES, body, refusal, upload
+from shotcaller_web.footage.models import Footage
+from tests.web.furniture import API, BYTES, body, put, refusal, upload
 
 
 @pytest.fixture
@@ -46,6 +47,18 @@ def test_an_upload_is_never_shown_as_a_page(api, project):
     assert response["Content-Type"] == "application/octet-stream"
     assert response["Content-Disposition"] == 'attachment; filename="page.html"'
     assert response["X-Content-Type-Options"] == "nosniff"
+
+
+def test_a_file_that_a_worker_replaces_at_that_moment_is_still_sent(api, footage, url, monkeypatch):
+    size = store().size
+
+    def replaced_first(key):
+        Footage.objects.update(proxy=put(f"{footage.folder}/new/proxy.mp4", b"new"))
+        store().delete(footage.proxy)
+        return size(key)
+
+    monkeypatch.setattr(store(), "size", replaced_first)
+    assert body(api.get(url)) == b"new"
 
 
 def test_what_is_not_there_is_not_found(api, project, footage, url):

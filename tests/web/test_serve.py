@@ -38,9 +38,9 @@ def test_it_listens_on_loopback_alone_and_keeps_its_data_private(server):
 
 
 def test_its_log_is_json(server):
-    lines = [json.loads(line) for line in server.log.splitlines()[2:]]
-    assert {"route": "/api/v1/projects/", "status": 201}.items() <= lines[1].items()
-    assert lines[1]["user"] == server.client.get("me/")["id"]
+    lines = [json.loads(line) for line in server.log.splitlines() if line.startswith("{")]
+    made = next(line for line in lines if line.get("route") == "/api/v1/projects/")
+    assert (made["status"], made["user"]) == (201, server.client.get("me/")["id"])
 
 
 def test_an_upload_survives_a_lost_connection_and_a_killed_server(server):

@@ -13,7 +13,7 @@ from shotcaller_web.files.storage import store
 from shotcaller_web.footage import uploads
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.serving.upkeep import tidy
-from tests.web.furniture import API, BYTES, begin, body, refusal, send, upload
+from tests.web.furniture import API, BYTES, CHUNK, begin, body, plan_of, refusal, send, upload
 
 
 def encoded(value):
@@ -30,10 +30,11 @@ def offset(api, url):
 
 
 def test_a_file_arrives_in_chunks_as_a_tus_client_sends_it(api, project):
+    name = encoded("Zoë & co.MOV")
     headers = {
         "Tus-Resumable": "1.0.0",
         "Upload-Length": str(len(BYTES)),
-        "Upload-Metadata": f"project {encoded(project.id)},filename {encoded('Zoë & co.MOV')},flag",
+        "Upload-Metadata": f"project {encoded(project.id)},filename {name},flag,bytes /w==",
     }
     begun = api.post(f"{API}/uploads/", headers=headers)
     assert (begun.status_code, begun["Tus-Resumable"]) == (201, "1.0.0")
@@ -45,6 +46,7 @@ def test_a_file_arrives_in_chunks_as_a_tus_client_sends_it(api, project):
         "1024",
         "no-store",
     ]
+    assert asked["Upload-Metadata"] == headers["Upload-Metadata"]
     assert not project.job_set.exists()
     assert send(api, url, BYTES[300:], 300)["Upload-Offset"] == "1024"
     footage = api.get(f"{API}/footage/{begun.json()['id']}/").json()
@@ -58,17 +60,41 @@ def test_a_file_arrives_in_chunks_as_a_tus_client_sends_it(api, project):
 
 
 def test_the_server_says_what_it_supports(api):
-    assert "termination" in api.options(f"{API}/uploads/")["Tus-Extension"]
+    supported = api.options(f"{API}/uploads/", headers={"Tus-Resumable": "0.2.2"})
+    assert "termination" in supported["Tus-Extension"]
     assert api.post(f"{API}/uploads/", headers={"Tus-Resumable": "0.2.2"}).status_code == 412
 
 
 def test_a_chunk_that_is_sent_twice_counts_once(api, project, url):
     send(api, url, BYTES[:300])
     assert refusal(send(api, url, BYTES[:300])) == (409, "The upload is at byte 300, not 0.")
+    assert send(api, url, BYTES, 301).status_code == 409
     send(api, url, BYTES[300:], 300)
     assert send(api, url, bytes(724), 300).status_code == 409
     assert offset(api, url) == len(BYTES)
     assert project.job_set.count() == 1
+
+
+def test_a_client_that_cannot_send_patch_posts_but_a_link_changes_nothing(api, url):
+    assert api.get(url, headers={"X-HTTP-Method-Override": "DELETE"}).status_code == 405
+    headers = {"X-HTTP-Method-Override": "PATCH", "Upload-Offset": "0"}
+    assert api.post(url, BYTES[:300], content_type=CHUNK, headers=headers).status_code == 204
+    assert offset(api, url) == 300
+
+
+def test_an_upload_of_5_gb_resumes_and_is_served_past_32_bits(api, project, monkeypatch):
+    """What arrived before the break is a hole in a sparse file."""
+    monkeypatch.setattr(uploads, "_check_disk", lambda size: None)
+    size, arrived = 5 * 10**9, 5 * 10**9 - len(BYTES)
+    url, footage = begin(api, project, size)["Location"], Footage.objects.get()
+    send(api, url, b"start")
+    os.truncate(uploads.partial_file(footage), arrived + 7)
+    Footage.objects.update(received=arrived)
+
+    assert send(api, url, BYTES, offset(api, url))["Upload-Offset"] == str(size)
+    tail = api.get(f"{API}/media/{footage.id}/original", headers={"Range": f"bytes={arrived - 2}-"})
+    assert (body(tail), store().size(footage.original)) == (bytes(2) + BYTES, size)
+    store().delete(footage.original)
 
 
 def test_a_damaged_chunk_is_left_out(api, url):
@@ -123,9 +149,18 @@ def test_limits_refuse_an_upload_before_any_of_it_is_sent(api, project, settings
     assert refusal(begin(api, project, 5))[0] == 507
 
 
-def test_the_quota_counts_proxies_and_renders(api, edit):
+def test_the_quota_counts_proxies_renders_and_plans(api, edit, footage, settings):
     Footage.objects.update(made_bytes=7)
-    assert api.get(f"{API}/teams/").json()["results"][0]["storage_used"] == 2 * len(BYTES) + 7
+    used = 2 * len(BYTES) + 7 + len(edit.latest.plan)
+    assert api.get(f"{API}/teams/").json()["results"][0]["storage_used"] == used
+
+    settings.TEAM_STORAGE_BYTES, plan = used - 1, plan_of(footage)
+    for path, given in {
+        "edits": {"project": edit.project_id, "name": "More", "plan": plan},
+        f"edits/{edit.id}/versions": {"plan": plan, "base": 1},
+        f"edits/{edit.id}/corrections": {"restore": 1},
+    }.items():
+        assert refusal(api.post(f"{API}/{path}/", given))[0] == 413
 
 
 def test_a_full_disk_says_so_and_the_upload_resumes_later(api, url, monkeypatch):
@@ -146,6 +181,7 @@ def test_a_full_disk_says_so_and_the_upload_resumes_later(api, url, monkeypatch)
         ("../../secret", "secret"),
         ("C:\\Cards\\A001.mov", "A001.mov"),
         ("..", "untitled"),
+        ("Take 1.with the window open", "Take 1.with the window open"),
         ("a\r\nb\0.mp4", "a__b_.mp4"),
         ("Zoe\u0308: -i 'x'.mp4", "Zoë: -i 'x'.mp4"),
         ("語" * 300 + ".wav", "語" * 65 + ".wav"),

@@ -210,7 +210,9 @@ def test_an_absent_model_server_puts_a_task_off_but_not_for_ever(project, stage)
         raise ModelUnavailableError("triton:8001 does not answer")
 
     for _ in range(runner.MOST_DELAYS):
-        assert ended(job).state == "running"
+        began = timezone.now()
+        assert runner.run_next(EDITING, "test")
+        assert Task.objects.get().available_at > began + timedelta(seconds=0.9)
         Task.objects.update(available_at=timezone.now() - timedelta(seconds=1))
     assert ended(job).error == "The worker could not reach the model server."
 

@@ -2,12 +2,15 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 import redis
+from filelock import FileLock
 
+from shotcaller_web.jobs.dispatch import CELERY_TASK, celery_app
 from shotcaller_workers.disk import RESERVE_BYTES
 from shotcaller_workers.failures import FULL_DISK
 from tests.support.numbered import numbers_in
@@ -45,17 +48,23 @@ class Studio:
         return numbers_in(video)
 
 
-def lanes(service):
-    family = psutil.Process(service.process.pid).children(recursive=True)
-    commands = {child: child.cmdline() for child in family if child.status() != "zombie"}
-    return {command[-1]: child for child, command in commands.items() if "@" in "".join(command)}
+def render_lane(server):
+    def find():
+        for child in psutil.Process(server.process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):  # FFmpeg comes and goes.
+                if child.cmdline()[-2:] == ["observe", "render"]:
+                    return child
+        return None
+
+    return wait_until(find, "the lane")
 
 
 def test_the_local_worker_outlives_a_lane_and_keeps_quick_work_moving(numbered, tmp_path):
     with Server({"SHOTCALLER_LEASE_SECONDS": "3600"}) as server:
         studio = Studio(server, numbered).ready()
-        # While it is idle, and so holds no lock.
-        (rendering := lanes(server)["render"]).suspend()
+        # It has had no task, so the only lock that it could hold is that of starting up.
+        with FileLock(server.data / "lock"):
+            (rendering := render_lane(server)).suspend()
         long = studio.render(1200, size=(3840, 2160))
         studio.footage = studio.api.upload(studio.project, numbered.with_name("silent.mp4"))
         studio.ready()
@@ -64,7 +73,7 @@ def test_the_local_worker_outlives_a_lane_and_keeps_quick_work_moving(numbered, 
         assert studio.api.post(f"jobs/{long['id']}/cancel/")["state"] == "cancelled"
 
         job = studio.under_way(studio.render(1200))
-        lanes(server)["render"].kill()
+        render_lane(server).kill()
         assert studio.frames_of(job, tmp_path) == list(range(1200))
 
         everyone = psutil.Process(server.process.pid).children(recursive=True)
@@ -75,22 +84,27 @@ def test_the_local_worker_outlives_a_lane_and_keeps_quick_work_moving(numbered, 
         )
 
 
-def test_under_celery_a_lost_message_loses_no_job(numbered, tmp_path):
+def test_under_celery_a_lost_or_repeated_message_loses_and_repeats_no_job(numbered, tmp_path):
+    """A message comes again when its task outlasts Redis's visibility timeout."""
     with Redis() as broker, Server(broker.environment) as server:
-        studio = Studio(server, numbered)
+        studio, sender = Studio(server, numbered), celery_app(broker.url)
         with redis.Redis.from_url(broker.url) as queues:
             assert queues.llen("quick") == 1
         broker.restart()
         command = [sys.executable, "-m", "shotcaller", "worker", "--data", server.data]
-        with Service(command, broker.environment | {"SHOTCALLER_LEASE_SECONDS": "3600"}) as worker:
+        variables = {"SHOTCALLER_LEASE_SECONDS": "3600", "SHOTCALLER_SLOTS": "2"}
+        with Service(command, broker.environment | variables) as worker, sender:
             studio.ready()
             broker.kill()
             jobs = [studio.render(frames) for frames in (800, 10, 20, 30, 40, 50)]
             broker.start()
+            for queue in ("quick", "render") * 3:
+                sender.send_task(CELERY_TASK, [studio.under_way(jobs[0])["id"]], queue=queue)
             for job, frames in zip(jobs, (800, 10, 20, 30, 40, 50), strict=True):
                 assert studio.frames_of(job, tmp_path) == list(range(frames))
-            assert worker.log.count('"stage": "join"') == len(jobs)
+            wait_until(lambda: worker.log.count('"stage": "join"') >= len(jobs), "the log")
             worker.stop()
+            assert worker.log.count('"stage": "join"') == len(jobs)
             assert worker.process.returncode == 0
 
 
@@ -102,16 +116,13 @@ def test_a_full_disk_fails_the_job_and_harms_nothing_else(numbered, tmp_path):
     with server:
         studio = Studio(server, numbered).ready()
         earlier = studio.api.wait(studio.render(30))
-        (rendering := lanes(server)["render"]).suspend()
-        job = studio.render(60)
-        wait_until(lambda: studio.api.get(f"jobs/{job['id']}/")["stage"] == "Rendering", "its turn")
         disk = Path(f"/proc/{server.process.pid}/root{tmp_path}")
         left = psutil.disk_usage(str(disk)).free
         subprocess.run(
             ["fallocate", "-l", str(left - RESERVE_BYTES // 2), disk / "other"], check=True
         )
-        rendering.resume()
 
+        job = studio.render(60)
         assert studio.api.wait(job)["error"] == FULL_DISK
         assert studio.frames_of(earlier, tmp_path) == list(range(30))
         (disk / "other").unlink()

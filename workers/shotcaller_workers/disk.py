@@ -1,6 +1,7 @@
 """A worker's own disk: each attempt's scratch folder, and copies of the footage in a bucket."""
 
 import errno
+import os
 import shutil
 import time
 from contextlib import suppress
@@ -36,30 +37,46 @@ def check_space() -> None:
         raise OSError(errno.ENOSPC, "No space left on device")
 
 
+def original_place(footage: Footage) -> Path:
+    """Where `original_path` will have it."""
+    return store().place(footage.original, work_folder("copies") / str(footage.id))
+
+
 def original_path(footage: Footage) -> Path:
-    copies = work_folder(f"copies/{footage.id}")
+    with _copies_lock():
+        os.utime(copies := work_folder(f"copies/{footage.id}"))
     # Lanes that want the same file wait for one download.
     with FileLock(copies / "lock"):
-        copies.touch()
         return store().local_path(footage.original, copies)
 
 
 def tidy_disk() -> None:
+    _tidy_scratch()
+    _tidy_copies()
+
+
+def _tidy_scratch() -> None:
     """Folders are listed before rows, so one that is made meanwhile is not taken for stale."""
-    scratches, copies = (
-        list(work_folder("scratch").iterdir()),
-        list(work_folder("copies").iterdir()),
-    )
+    folders = list(work_folder("scratch").iterdir())
     current = {f"{task}-{attempt}" for task, attempt in running().values_list("id", "attempt")}
-    stale = [folder for folder in scratches if folder.name not in current]
-    footage = Footage.objects.filter(id__in=[folder.name for folder in copies])
+    for folder in folders:
+        if folder.name not in current:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _tidy_copies() -> None:
+    folders = list(work_folder("copies").iterdir())
+    footage = Footage.objects.filter(id__in=[folder.name for folder in folders])
     known = {str(footage_id) for footage_id in footage.values_list("id", flat=True)}
     in_use = {str(footage_id) for footage_id in running().values_list("job__footage", flat=True)}
     usage = shutil.disk_usage(settings.DATA_FOLDER)
     longest_idle = IDLE_COPY_SECONDS if usage.free > SPARE_SHARE * usage.total else 60
-    for folder in (folder for folder in copies if folder.name not in in_use):
-        with suppress(FileNotFoundError):
+    for folder in (folder for folder in folders if folder.name not in in_use):
+        with _copies_lock(), suppress(FileNotFoundError):
             if folder.name not in known or time.time() - folder.stat().st_mtime > longest_idle:
-                stale.append(folder)
-    for folder in stale:
-        shutil.rmtree(folder, ignore_errors=True)
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _copies_lock() -> FileLock:
+    """So that no copy is dropped as idle just after a task has taken it up."""
+    return FileLock(work_folder("") / "copies.lock")

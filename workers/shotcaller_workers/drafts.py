@@ -15,7 +15,12 @@ def store_draft(job: Job, file: Path, under: str | None = None) -> str:
     """Move a file into storage under a new key, in the job's own folder unless told where."""
     own = f"{under}/{uuid4().hex}" if under else f"{job.folder}/{job.run}"
     key = f"{own}/{file.name}" if under else f"{own}/{uuid4().hex}-{file.name}"
-    Draft.objects.get_or_create(folder=own, job=job, run=job.run)
+    return store_draft_as(job, file, key)
+
+
+def store_draft_as(job: Job, file: Path, key: str) -> str:
+    """The key's folder is the draft, so it must hold nothing else that is to stay."""
+    Draft.objects.get_or_create(folder=str(PurePosixPath(key).parent), job=job, run=job.run)
     store().put(key, file)
     return key
 

@@ -15,10 +15,11 @@ from shotcaller.cache import using
 from shotcaller.errors import InputError
 from shotcaller_web.jobs.models import Task
 from shotcaller_web.jobs.notices import keeping_notices
+from shotcaller_web.outages import DATABASE_AWAY, is_full_disk
 from shotcaller_workers import leases
 from shotcaller_workers.disk import check_space, scratch_folder
 from shotcaller_workers.drafts import discard_ended_drafts
-from shotcaller_workers.failures import DATABASE_AWAY, absent_service, explanation, is_full_disk
+from shotcaller_workers.failures import absent_service, explanation
 from shotcaller_workers.finishing import finish
 from shotcaller_workers.stages.table import stage_of
 from shotcaller_workers.work import Work
@@ -37,7 +38,9 @@ class LeaseLostError(Exception):
     """The job was cancelled or deleted, or the task went to another worker."""
 
 
-def run_next(queues: Sequence[str], worker: str, abandon: Callable[[], object] = list) -> bool:
+def run_next(
+    queues: Sequence[str], worker: str, abandon: Callable[[], object] = lambda: None
+) -> bool:
     """False: no task was ready. `abandon` is called if a stage that should stop does not."""
     if (task := leases.claim(queues, worker)) is None:
         return False

@@ -16,7 +16,7 @@ from shotcaller_web.jobs.models import Task
 from shotcaller_web.jobs.options import Options
 from shotcaller_web.learning.choosing import models_for
 from shotcaller_web.learning.models import TrainedModel
-from shotcaller_workers.disk import original_path
+from shotcaller_workers.disk import original_path, original_place
 
 Chosen = TypeVar("Chosen", bound=Options)
 
@@ -25,7 +25,7 @@ class Work:
     def __init__(self, task: Task, scratch: Path) -> None:
         self.task, self.job, self.scratch = task, task.job, scratch
         self.arguments: dict[str, Any] = task.arguments
-        self.shelf = StoredShelf(self.job.project, lambda: self.paths, scratch)
+        self.shelf = StoredShelf(self.job.project, lambda: self.places, scratch, lambda: self.paths)
         self.done = 0.0
         self.interruption: Exception | None = None
 
@@ -67,13 +67,18 @@ class Work:
         return list(self.job.footage.order_by("path"))
 
     @cached_property
+    def places(self) -> dict[Footage, Path]:
+        """The same as `paths`, with nothing copied until a result is missing from the cache."""
+        return {footage: original_place(footage) for footage in self.footage}
+
+    @cached_property
     def paths(self) -> dict[Footage, Path]:
         """Where the originals can be read. From a bucket, this copies them."""
         return {footage: original_path(footage) for footage in self.footage}
 
     def media(self, plan: Plan) -> dict[str, Media]:
         """By source, for a plan with local paths, as the footage was probed on arrival."""
-        probed = {path: media_of(footage, path) for footage, path in self.paths.items()}
+        probed = {path: media_of(footage, path) for footage, path in self.places.items()}
         return {source.id: probed[source.path] for source in plan.sources}
 
     def fetch(self, key: str) -> Path:

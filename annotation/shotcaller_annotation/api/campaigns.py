@@ -21,7 +21,6 @@ from shotcaller_web.accounts.models import Role
 from shotcaller_web.api.base import ByProject, Form, Rows, View, link, valid
 from shotcaller_web.api.jobs import JobSerializer
 from shotcaller_web.edits.models import Version
-from shotcaller_web.projects.models import Project
 
 MOST_SOURCES = 200
 CHANGEABLE = [
@@ -133,7 +132,7 @@ class Campaigns(Rows[Campaign], RetrieveModelMixin, DestroyModelMixin):
     def create(self, request: Request) -> Response:
         """Start a campaign. Its pieces appear as its jobs cut them."""
         given = valid(NewCampaignSerializer, request.data)
-        project = self.access.get(Project.objects.all(), Role.OWNER, id=given.pop("project"))
+        project = self.project(given.pop("project"), Role.OWNER)
         versions = Version.objects.filter(edit__project=project)
         footage, edits, pairs = (given.pop(name, []) for name in SOURCES.values())
         made = campaigns.create_campaign(

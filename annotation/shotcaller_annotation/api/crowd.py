@@ -20,8 +20,7 @@ from shotcaller_annotation.choosing import Purpose, State, has_passed
 from shotcaller_annotation.models import Annotator, Assignment
 from shotcaller_annotation.quality.pieces import Hearing
 from shotcaller_web.api.authentication import ByToken
-from shotcaller_web.api.base import Form, valid
-from shotcaller_web.api.jobs import described_by
+from shotcaller_web.api.base import Form, described_by, valid
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.rate_limits import count
 

@@ -19,7 +19,6 @@ from shotcaller_web.api.base import Form, View, valid
 from shotcaller_web.edits.models import Edit
 from shotcaller_web.files.responses import attachment
 from shotcaller_web.footage.models import Footage
-from shotcaller_web.projects.models import Project
 from shotcaller_web.refusals import TooLargeError
 
 LARGEST_FILE_BYTES = 32 * 2**20
@@ -108,6 +107,6 @@ class ProjectLabels(View):
     @extend_schema(responses=HeldLabelsSerializer(many=True), tags=["labels"])
     def get(self, request: Request, id: UUID) -> Response:
         """Which of a project's footage and edits have labels."""
-        labels = Label.objects.filter(project=self.access.get(Project.objects.all(), id=id))
+        labels = Label.objects.filter(project=self.project(id))
         held = labels.values("footage", "version__edit", "chooses").annotate(frames=Sum("frames"))
         return Response(HeldLabelsSerializer(held, many=True).data)

@@ -17,8 +17,7 @@ from shotcaller_annotation.preferences import preferred
 from shotcaller_annotation.quality.pieces import Hearing
 from shotcaller_annotation.quality.settling import rule
 from shotcaller_web.accounts.models import Role
-from shotcaller_web.api.base import Form, Rows, valid
-from shotcaller_web.api.jobs import described_by
+from shotcaller_web.api.base import Form, Rows, described_by, valid
 
 
 class PieceFilters(ByCampaign):

@@ -45,4 +45,7 @@ def material_of(request: HttpRequest, piece: Piece, path: str) -> dict[str, Any]
 def clip_response(request: HttpRequest, clips: list[str], number: int) -> HttpResponseBase:
     if not 1 <= number <= len(clips):
         raise Http404
-    return file_response(request, clips[number - 1])
+    response = file_response(request, clips[number - 1])
+    # An annotator's browser must not keep the footage once the piece is handed in.
+    response["Cache-Control"] = "private, no-store"
+    return response

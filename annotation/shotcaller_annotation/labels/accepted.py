@@ -8,7 +8,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from shotcaller.arrays import Floats, Ints
-from shotcaller_annotation.marks import NOTHING, Mark, directions_of, runs
+from shotcaller_annotation.marks import NOTHING, Mark, directions_of, stretches_of
 from shotcaller_annotation.models import Label
 from shotcaller_web.edits.models import Version
 from shotcaller_web.footage.models import Footage
@@ -54,7 +54,7 @@ def meeting_labels(team_id: UUID, **filters: object) -> Iterator[MeetingLabels]:
         choices = own.values_list("choices", flat=True)[0]
         stretches = [
             (start, end, choices[mark])
-            for start, end, mark in runs(merged(own, choices))
+            for start, end, mark in stretches_of(merged(own, choices))
             if isinstance(mark, int)
         ]
         yield MeetingLabels(Version.objects.get(id=version), chooses, stretches)

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from shotcaller.errors import InputError
 from shotcaller.timeline.rates import frame_at
-from shotcaller_annotation.campaigns import choices_of, is_panorama
+from shotcaller_annotation.campaigns import check_panorama, choices_of
 from shotcaller_annotation.labels import files
 from shotcaller_annotation.labels.accepted import merged
 from shotcaller_annotation.marks import Mark
@@ -16,13 +16,13 @@ from shotcaller_annotation.models import Chooses, Label
 from shotcaller_web.accounts.teams import lock_team
 from shotcaller_web.edits.models import Edit
 from shotcaller_web.edits.plans import stored_plan
+from shotcaller_web.edits.versions import latest_of
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.probes import media_of
 
 
 def import_for_footage(footage: Footage, content: bytes, domain: str, user_id: UUID) -> Label:
-    if not is_panorama(footage):
-        raise InputError(f"{footage.name} is not 360° footage")
+    check_panorama(footage)
     media = media_of(footage, Path(footage.path))
     table = files.table_in(content, files.SPHERE_COLUMNS)
     marks = files.sphere_marks(table, frame_at(media.duration, media.picture.rate))
@@ -30,7 +30,7 @@ def import_for_footage(footage: Footage, content: bytes, domain: str, user_id: U
 
 
 def import_for_edit(edit: Edit, content: bytes, domain: str, user_id: UUID) -> Label:
-    version, table = edit.versions.latest("number"), files.table_in(content, ("start", "end"))
+    version, table = latest_of(edit), files.table_in(content, ("start", "end"))
     named = [column for column in Chooses.values if column in table.columns]
     if len(named) != 1:
         raise InputError("labels: beside start and end, give one column, camera or target")
@@ -52,7 +52,7 @@ def edit_file(edit: Edit, chooses: str | None, suffix: str) -> str:
     labels = Label.objects.filter(version__edit=edit)
     latest = labels.order_by("-created_at").values_list("chooses", flat=True).first()
     chooses = chooses or latest or Chooses.CAMERA.value
-    labels, rate = labels.filter(chooses=chooses), stored_plan(edit.versions.latest("number")).rate
+    labels, rate = labels.filter(chooses=chooses), stored_plan(latest_of(edit)).rate
     choices = sorted({name for some in labels.values_list("choices", flat=True) for name in some})
     rows = files.meeting_rows(merged(labels, choices), choices, rate)
     return _written(("start", "end", chooses), rows, suffix, edit=edit.name)

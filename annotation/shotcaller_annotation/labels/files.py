@@ -6,6 +6,7 @@ import json
 import re
 import tempfile
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,9 +16,11 @@ from shotcaller.errors import InputError
 from shotcaller.geometry import sphere
 from shotcaller.timeline.tables import Table, read_table
 from shotcaller.timeline.text_files import read_text
-from shotcaller_annotation.marks import NOTHING, Mark, runs
+from shotcaller_annotation.marks import NOTHING, Mark, stretches_of
 
 SPHERE_COLUMNS = ("frame", "yaw", "pitch")
+MOST_ROWS = 1_000_000
+"""Over four hours at 60 frames a second. A longer recording takes several files."""
 FORMULA = "[=+@\t\r-]"
 Row = Sequence[object]
 
@@ -34,7 +37,7 @@ def meeting_rows(marks: Sequence[Mark], choices: Sequence[str], rate: Fraction) 
     fps = float(rate)
     return [
         (round(a / fps, 4), round(b / fps, 4), choices[mark] if isinstance(mark, int) else None)
-        for a, b, mark in runs(marks)
+        for a, b, mark in stretches_of(marks)
     ]
 
 
@@ -57,15 +60,17 @@ def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
 def table_in(content: bytes, required: Sequence[str]) -> Table:
     """JSON is read as the table that it stands for, so both have the same rules and messages."""
     with tempfile.TemporaryDirectory() as folder:
-        path, name = Path(folder, "labels"), Path("labels")
-        path.write_bytes(content)
+        (path := Path(folder, "labels")).write_bytes(content)
         try:
             text = read_text(path)
             is_json = text.lstrip().startswith(("{", "["))
+            # Counted before parsing, after which each costs a hundred times its length.
+            if sum(map(text.count, "{[" if is_json else "\n")) > MOST_ROWS:
+                raise InputError(f"labels: more than the limit of {MOST_ROWS:,} rows")
             table = _json_table(text, required) if is_json else read_table(path, required)
         except InputError as error:
-            raise InputError(str(error).replace(str(path), str(name))) from error
-    return Table(name, table.lines, table.columns)
+            raise InputError(str(error).replace(f"{folder}/", "")) from error
+    return replace(table, path=Path("labels"))
 
 
 def sphere_marks(table: Table, frame_count: int) -> list[Mark]:
@@ -118,8 +123,9 @@ def _json_table(text: str, required: Sequence[str]) -> Table:
         raise InputError('labels: the JSON has no list of objects under "labels"')
     names = [*required, *({"camera", "target"} & rows[0].keys())]
     for number, row in enumerate(rows, 1):
-        if missing := [name for name in names if name not in row]:
-            raise InputError(f"labels, line {number}: it has no {missing[0]}")
+        for name in names:
+            if isinstance(row.get(name, []), list | dict):
+                raise InputError(f"labels, line {number}: it has no {name}")
     columns = {
         name: ["" if row[name] is None else str(row[name]) for row in rows] for name in names
     }

@@ -6,10 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from shotcaller_inference import settings
 from shotcaller_inference.backend import ModelInfo, Tensors
+from shotcaller_inference.batching import run_together
 from shotcaller_inference.graphs import open_graph
 from shotcaller_inference.store import ModelFile
 from shotcaller_inference.triton.seals import sealed
@@ -49,7 +48,4 @@ class TritonPythonModel:
             return [self._graph(batch[0])]
         if not self._stacks:
             return list(self._threads.map(self._graph, batch))
-        stacked = {name: np.concatenate([inputs[name] for inputs in batch]) for name in batch[0]}
-        ends = np.cumsum([len(next(iter(inputs.values()))) for inputs in batch])
-        parts = {name: np.split(array, ends[:-1]) for name, array in self._graph(stacked).items()}
-        return [dict(zip(parts, own, strict=True)) for own in zip(*parts.values(), strict=True)]
+        return run_together(self._graph, batch)

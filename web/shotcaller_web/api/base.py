@@ -7,6 +7,8 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from drf_spectacular.utils import extend_schema_field
+from pydantic import BaseModel
 from rest_framework import serializers
 from rest_framework.mixins import ListModelMixin
 from rest_framework.permissions import SAFE_METHODS
@@ -17,6 +19,8 @@ from rest_framework.viewsets import GenericViewSet
 from shotcaller_web.accounts.access import Access
 from shotcaller_web.accounts.models import Membership, Role, TeamRow
 from shotcaller_web.accounts.teams import lock_team
+from shotcaller_web.edits.models import Edit
+from shotcaller_web.projects.models import Project
 
 Owned = TypeVar("Owned", bound=TeamRow)
 Form = serializers.Serializer[Any]
@@ -30,8 +34,18 @@ class ByProject(ByTeam):
     project = serializers.UUIDField(required=False)
 
 
+class ByEdit(ByTeam):
+    edit = serializers.UUIDField(required=False)
+
+
 def team_field() -> serializers.UUIDField:
     return serializers.UUIDField(required=False, help_text="Needed only if you are in several.")
+
+
+def described_by(model: type[BaseModel], **options: Any) -> Any:
+    """A field that the schema describes by a pydantic model, which also checks it later."""
+    field = type("Described", (serializers.JSONField,), {})
+    return extend_schema_field(model)(field)(**options)  # type: ignore[arg-type]
 
 
 def link(request: HttpRequest, path: str) -> str:
@@ -53,6 +67,12 @@ class View(APIView):
     @property
     def access(self) -> Access:
         return cast(Access, self.request.auth)
+
+    def project(self, id: UUID | str, least: Role = Role.VIEWER) -> Project:
+        return self.access.get(Project.objects.all(), least, id=id)
+
+    def edit(self, id: UUID, least: Role = Role.VIEWER) -> Edit:
+        return self.access.get(Edit.objects.all(), least, id=id)
 
     def member_in(self, team_id: UUID | None, least: Role) -> Membership:
         if team_id is None:
@@ -85,7 +105,7 @@ class Rows(View, ListModelMixin, GenericViewSet[Owned]):
         shown = self.get_serializer(self.get_queryset().get(id=row.id))
         return Response({**shown.data, **extra}, status)
 
-    def renamed(self, form: type[Form]) -> Response:
+    def updated(self, form: type[Form]) -> Response:
         row = self.get_object()
         type(row)._default_manager.filter(id=row.id).update(**valid(form, self.request.data))
         return self.answer(row)

@@ -7,12 +7,16 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
+from shotcaller.errors import InputError
 from shotcaller.timeline.plan import Plan
 from shotcaller_web.accounts.models import Role
 from shotcaller_web.api.base import View
 from shotcaller_web.edits.downloads import CONTENT_TYPES, FORMATS, Download
 from shotcaller_web.edits.models import Version
 from shotcaller_web.files.responses import REVALIDATE, attachment, not_modified
+
+LONGEST_MEDIA_ROOT = 1000
+"""An EDL repeats it at every event."""
 
 
 @extend_schema(
@@ -41,11 +45,12 @@ class PlanFile(View):
             raise Http404
         wanted = {"edit_id": id} if number is None else {"edit_id": id, "number": number}
         versions = Version.objects.filter(**wanted).order_by("-number")
-        team, version, number, name = versions.values_list("team", "id", "number", "edit__name")[
-            :1
-        ].get()
+        facts = versions.values_list("team", "id", "number", "edit__name")
+        team, version, number, name = facts[:1].get()
         self.access.require(team, Role.VIEWER)
         media_root = request.query_params.get("media_root") or None
+        if media_root and len(media_root) > LONGEST_MEDIA_ROOT:
+            raise InputError(f"media_root: give at most {LONGEST_MEDIA_ROOT} characters")
         download = Download(version, number, name, suffix, media_root)
         # Weak, since it stands for the file whether or not that is sent compressed.
         headers = {"ETag": f"W/{download.etag}", "Cache-Control": REVALIDATE}

@@ -12,8 +12,7 @@ from rest_framework.response import Response
 
 from shotcaller.timeline.plan import Plan
 from shotcaller_web.accounts.models import Role
-from shotcaller_web.api.base import ByProject, Form, Rows, link, valid
-from shotcaller_web.api.jobs import described_by
+from shotcaller_web.api.base import ByProject, Form, Rows, described_by, link, valid
 from shotcaller_web.api.media import media_link
 from shotcaller_web.api.projects import TitleSerializer
 from shotcaller_web.edits.downloads import formats_of
@@ -21,7 +20,7 @@ from shotcaller_web.edits.models import Edit, Version
 from shotcaller_web.edits.plans import received_plan
 from shotcaller_web.edits.versions import add_version, create_edit
 from shotcaller_web.footage.models import Footage
-from shotcaller_web.projects.models import Project
+from shotcaller_web.footage.quota import check_room
 
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
@@ -35,7 +34,7 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
         fields = [
             *("id", "edit", "number", "note", "created_by", "duration", "shot_count"),
             *("width", "height", "video_url", "video_bytes", "overview_url", "downloads"),
-            "created_at",
+            *("has_angles", "created_at"),
         ]
 
     def get_video_url(self, version: Version) -> str | None:
@@ -91,14 +90,15 @@ class Edits(Rows[Edit], RetrieveModelMixin, DestroyModelMixin):
     def create(self, request: Request) -> Response:
         """Import a plan."""
         given = valid(NewEditSerializer, request.data)
-        project = self.access.get(Project.objects.all(), Role.EDITOR, id=given["project"])
+        project = self.project(given["project"], Role.EDITOR)
+        check_room(project.team_id)
         plan = received_plan(given["plan"], project.id)
         return self.answer(create_edit(project, given["name"], plan, self.access.user_id).edit, 201)
 
     @extend_schema(request=TitleSerializer)
     def partial_update(self, request: Request, id: UUID) -> Response:
         """Rename an edit."""
-        return self.renamed(TitleSerializer)
+        return self.updated(TitleSerializer)
 
 
 class Versions(Rows[Version]):
@@ -109,11 +109,8 @@ class Versions(Rows[Version]):
     filters = None  # type: ignore[assignment]
     takes_plans = True
 
-    def edit(self, least: Role) -> Edit:
-        return self.access.get(Edit.objects.all(), least, id=self.kwargs["id"])
-
     def filter_queryset(self, queryset: QuerySet[Any, Any]) -> QuerySet[Any, Any]:
-        return queryset.filter(edit=self.edit(Role.VIEWER))
+        return queryset.filter(edit=self.edit(self.kwargs["id"]))
 
     def retrieve(self, request: Request, id: UUID, number: int) -> Response:
         version = self.filter_queryset(self.get_queryset()).get(number=number)
@@ -122,6 +119,7 @@ class Versions(Rows[Version]):
     @extend_schema(request=NewVersionSerializer)
     def create(self, request: Request, id: UUID) -> Response:
         """Save a plan that you changed."""
-        edit, given = self.edit(Role.EDITOR), valid(NewVersionSerializer, request.data)
+        edit, given = self.edit(id, Role.EDITOR), valid(NewVersionSerializer, request.data)
+        check_room(edit.team_id)
         plan = received_plan(given.pop("plan"), edit.project_id)
         return self.answer(add_version(edit, plan, self.access.user_id, **given), 201)

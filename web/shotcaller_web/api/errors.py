@@ -1,17 +1,17 @@
 """The one shape of every error."""
 
-import errno
 import logging
 from collections.abc import Iterator
 
 from django.core import exceptions as django
-from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError
+from django.db import IntegrityError
 from django.http import Http404, HttpRequest, JsonResponse
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
 from shotcaller.errors import InputError
-from shotcaller_web.jobs.lifecycle import without_server_paths
+from shotcaller_web.files.paths import without_server_paths
+from shotcaller_web.outages import absent_store, is_full_disk
 from shotcaller_web.refusals import RefusalError
 
 NOT_FOUND = "There is no such thing, or it belongs to another team."
@@ -78,17 +78,15 @@ def _described(error: Exception) -> tuple[int, str, str]:
             return 400, "invalid", "The request is malformed."
         case IntegrityError():
             return 409, "conflict", "Someone else changed this at the same time. Try again."
-        case _ if _is_disk_full(error):
+        case _ if is_full_disk(error):
             return 507, "storage_full", "The server's disk is full."
-        case OperationalError() | InterfaceError():
-            return 503, "unavailable", "The database cannot be reached. Try again shortly."
+        case _ if service := absent_store(error):
+            return (
+                503,
+                "unavailable",
+                f"{service.capitalize()} cannot be reached. Try again shortly.",
+            )
     return 500, "server_error", "The server failed. Its log says why."
-
-
-def _is_disk_full(error: Exception) -> bool:
-    if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return isinstance(error, DatabaseError) and "disk is full" in str(error)
 
 
 def _problems(detail: object, place: str = "") -> Iterator[tuple[str, str]]:

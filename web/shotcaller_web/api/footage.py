@@ -66,7 +66,7 @@ class FootageFilters(ByProject):
     state = serializers.ChoiceField(Footage.State.values, required=False)
 
 
-class Files(Rows[Footage], RetrieveModelMixin, DestroyModelMixin):
+class FootageFiles(Rows[Footage], RetrieveModelMixin, DestroyModelMixin):
     """Deleting footage also deletes its proxy, and every job and edit that used it."""
 
     queryset = Footage.objects.all()

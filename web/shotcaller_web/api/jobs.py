@@ -10,9 +10,7 @@ from drf_spectacular.utils import (
     OpenApiParameter,
     PolymorphicProxySerializer,
     extend_schema,
-    extend_schema_field,
 )
-from pydantic import BaseModel
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.mixins import DestroyModelMixin, RetrieveModelMixin
@@ -22,20 +20,14 @@ from rest_framework.response import Response
 from shotcaller.errors import InputError
 from shotcaller.multicam.setup.room import MOST_FILES
 from shotcaller_web.accounts.models import Role
-from shotcaller_web.api.base import ByProject, Form, Rows, valid
-from shotcaller_web.edits.models import Edit, Version
+from shotcaller_web.api.base import ByProject, Form, Rows, described_by, valid
+from shotcaller_web.edits.models import Version
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.jobs import lifecycle
 from shotcaller_web.jobs.creating import create_job, create_once
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.jobs.options import OPTIONS, Suggestion
 from shotcaller_web.refusals import RefusalError
-
-
-def described_by(model: type[BaseModel], **options: Any) -> Any:
-    """A field that the schema describes by a pydantic model, which also checks it later."""
-    field = type("Described", (serializers.JSONField,), {})
-    return extend_schema_field(model)(field)(**options)  # type: ignore[arg-type]
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
@@ -82,7 +74,7 @@ def _form(kind: str, base: type[Form]) -> type[Form]:
 
 FORMS = {
     **{kind: _form(kind, _FromFootage) for kind in ("propose", "pilot", "cut")},
-    **{kind: _form(kind, _FromEdit) for kind in ("replan", "render")},
+    **{kind: _form(kind, _FromEdit) for kind in ("replan", "render", "angles")},
 }
 
 
@@ -159,7 +151,7 @@ class Jobs(Rows[Job], RetrieveModelMixin, DestroyModelMixin):
             raise RefusalError("Cancel the job first.")
 
     def _base(self, given: dict[str, Any]) -> Version:
-        edit = self.access.get(Edit.objects.all(), Role.EDITOR, id=given["edit"])
+        edit = self.edit(given["edit"], Role.EDITOR)
         wanted = {"number": given["version"]} if "version" in given else {"id": edit.latest_id}
         return edit.versions.defer("plan").get(**wanted)
 

@@ -1,29 +1,26 @@
-"""A team's trained models, each project's choice of them, and editors' EDLs."""
+"""A team's trained models, and each project's choice of them."""
 
 from uuid import UUID
 
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from pydantic import ValidationError
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.mixins import DestroyModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from shotcaller.errors import InputError, first_problem
 from shotcaller_training.teaching.report import CURRENT, NEW, Report
 from shotcaller_web.accounts.models import Role
-from shotcaller_web.api.base import ByProject, ByTeam, Form, Rows, View, valid
-from shotcaller_web.api.jobs import JobSerializer, described_by
-from shotcaller_web.edits.models import Edit
-from shotcaller_web.files.storage import store
+from shotcaller_web.api.base import ByTeam, Form, Rows, View, described_by, valid
+from shotcaller_web.api.jobs import JobSerializer
+from shotcaller_web.documents import checked
+from shotcaller_web.files.responses import file_response
 from shotcaller_web.jobs.options import TrainOptions
 from shotcaller_web.learning import choosing
-from shotcaller_web.learning.material import add_edl, material_of, start_training
-from shotcaller_web.learning.models import Edl, Kind, TrainedModel
+from shotcaller_web.learning.material import material_of, start_training
+from shotcaller_web.learning.models import Kind, TrainedModel
 from shotcaller_web.projects.models import Project
 
 TAGS = ["models"]
@@ -83,11 +80,8 @@ class Models(Rows[TrainedModel], DestroyModelMixin):
     def create(self, request: Request) -> Response:
         """Start a job that trains a model. Once it succeeds, `?job=` finds the model."""
         given = valid(TrainingSerializer, request.data)
-        project = self.access.get(Project.objects.all(), Role.EDITOR, id=given["project"])
-        try:
-            options = TrainOptions.model_validate(given["options"])
-        except ValidationError as error:
-            raise InputError(f"options: {first_problem(error)}") from error
+        project = self.project(given["project"], Role.EDITOR)
+        options = checked(TrainOptions, given["options"], "options")
         job = start_training(project, options, given.get("name", ""), self.access.user_id)
         return Response(JobSerializer(job).data, 201)
 
@@ -108,14 +102,10 @@ class Models(Rows[TrainedModel], DestroyModelMixin):
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(["get"], detail=True)
-    def download(self, request: Request, id: UUID) -> HttpResponse:
+    def download(self, request: Request, id: UUID) -> HttpResponseBase:
         """A model's folder as a zip file, for `--model` on the command line."""
         model = self.get_object()
-        with store().read_range(model.archive, 0, store().size(model.archive)) as file:
-            response = HttpResponse(file.read(), content_type="application/zip")
-        name = f"{model.kind}-{model.number}.zip"
-        response["Content-Disposition"] = content_disposition_header(True, name) or ""
-        return response
+        return file_response(request, model.archive, f"{model.kind}-{model.number}.zip")
 
     def perform_destroy(self, instance: TrainedModel) -> None:
         choosing.delete_candidate(instance)
@@ -143,9 +133,6 @@ class ModelInUseSerializer(ModelChoiceSerializer):
 
 
 class _OfProject(View):
-    def project(self, id: UUID, least: Role) -> Project:
-        return self.access.get(Project.objects.all(), least, id=id)
-
     def in_use(self, project: Project) -> Response:
         rows = []
         for kind in Kind.values:
@@ -186,34 +173,3 @@ class Rollback(_OfProject):
         project = self.project(id, Role.EDITOR)
         choosing.roll_back(project, valid(KindSerializer, request.data)["kind"])
         return self.in_use(project)
-
-
-class EdlSerializer(serializers.ModelSerializer[Edl]):
-    class Meta:
-        model = Edl
-        fields = [
-            *("id", "project", "edit", "name", "shot_count", "skipped_count", "seconds"),
-            "created_at",
-        ]
-
-
-class NewEdlSerializer(Form):
-    edit = serializers.UUIDField(help_text="A multi-camera edit of the same footage.")
-    name = serializers.CharField(max_length=200)
-    text = serializers.CharField(trim_whitespace=False, help_text="CMX 3600.")
-
-
-@extend_schema(tags=TAGS)
-class Edls(Rows[Edl], DestroyModelMixin):
-    """Editors' own cuts, from which a house style is learned."""
-
-    queryset = Edl.objects.defer("text")
-    serializer_class = EdlSerializer
-    filters = ByProject
-    takes_plans = True
-
-    @extend_schema(request=NewEdlSerializer)
-    def create(self, request: Request) -> Response:
-        given = valid(NewEdlSerializer, request.data)
-        edit = self.access.get(Edit.objects.all(), Role.EDITOR, id=given["edit"])
-        return self.answer(add_edl(edit, given["name"], given["text"], self.access.user_id), 201)

@@ -8,9 +8,7 @@ from rest_framework.response import Response
 
 from shotcaller_web.accounts.models import Role
 from shotcaller_web.accounts.secrets import digest_of, new_secret
-from shotcaller_web.api.base import Rows, link, valid
-from shotcaller_web.api.opinions import ByEdit
-from shotcaller_web.edits.models import Edit
+from shotcaller_web.api.base import ByEdit, Rows, link, valid
 from shotcaller_web.refusals import RefusalError
 from shotcaller_web.review.models import MOST_LINKS, Link
 
@@ -47,7 +45,7 @@ class Links(Rows[Link], DestroyModelMixin):
     @extend_schema(request=NewLinkSerializer, responses={201: MadeLinkSerializer})
     def create(self, request: Request) -> Response:
         given, secret = valid(NewLinkSerializer, request.data), new_secret()
-        edit = self.access.get(Edit.objects.all(), Role.EDITOR, id=given.pop("edit"))
+        edit = self.edit(given.pop("edit"), Role.EDITOR)
         if edit.links.count() >= MOST_LINKS:
             raise RefusalError(f"The edit is at its limit of {MOST_LINKS} links.")
         made = edit.links.create(team_id=edit.team_id, digest=digest_of(secret), **given)

@@ -37,6 +37,13 @@ class Media(View):
     )
     def get(self, request: Request, id: UUID, file: str) -> HttpResponseBase:
         """A stored file, or a range of it. Footage and versions give these addresses."""
+        try:
+            return self._stored(request, id, file)
+        except Http404:
+            # A worker may have replaced the file between the reading of its row and its opening.
+            return self._stored(request, id, file)
+
+    def _stored(self, request: Request, id: UUID, file: str) -> HttpResponseBase:
         if file in FOOTAGE_FILES:
             footage = self.access.get(Footage.objects.defer("probed"), id=id)
             key = getattr(footage, file)

@@ -13,16 +13,12 @@ from rest_framework.response import Response
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
 from shotcaller.timeline.rates import HIGHEST_RATE
 from shotcaller_web.accounts.models import Role
-from shotcaller_web.api.base import ByTeam, Form, Rows, View, valid
+from shotcaller_web.api.base import ByEdit, Form, Rows, View, valid
 from shotcaller_web.api.edits import VersionSerializer
 from shotcaller_web.api.review import OfVersion
 from shotcaller_web.edits.models import Edit
 from shotcaller_web.refusals import RefusalError
 from shotcaller_web.review.models import LONGEST_COMMENT, MOST_COMMENTS, Approval, Comment
-
-
-class ByEdit(ByTeam):
-    edit = serializers.UUIDField(required=False)
 
 
 class CommentSerializer(serializers.ModelSerializer[Comment]):
@@ -70,7 +66,7 @@ class Comments(Rows[Comment], DestroyModelMixin):
     def create(self, request: Request) -> Response:
         """Comment on a frame."""
         given = valid(NewCommentSerializer, request.data)
-        edit = self.access.get(Edit.objects.all(), id=given.pop("edit"))
+        edit = self.edit(given.pop("edit"))
         latest = edit.versions.count()
         if given.setdefault("version", latest) > latest:
             raise serializers.ValidationError({"version": f"The latest is {latest}."})
@@ -82,7 +78,7 @@ class Comments(Rows[Comment], DestroyModelMixin):
     @extend_schema(request=ResolutionSerializer)
     def partial_update(self, request: Request, id: UUID) -> Response:
         """Resolve a comment, or open it again."""
-        return self.renamed(ResolutionSerializer)
+        return self.updated(ResolutionSerializer)
 
 
 class ApprovalSerializer(serializers.ModelSerializer[Approval]):

@@ -55,7 +55,7 @@ class Projects(Rows[Project], RetrieveModelMixin, DestroyModelMixin):
 
     @extend_schema(request=TitleSerializer)
     def partial_update(self, request: Request, id: UUID) -> Response:
-        return self.renamed(TitleSerializer)
+        return self.updated(TitleSerializer)
 
     def perform_destroy(self, instance: Project) -> None:
         delete_whole(instance)

@@ -4,15 +4,14 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from shotcaller.errors import InputError, first_problem
 from shotcaller_web.accounts.models import Role
 from shotcaller_web.api.base import View, link
 from shotcaller_web.api.edits import VersionSerializer
 from shotcaller_web.api.jobs import JobSerializer
+from shotcaller_web.documents import checked
 from shotcaller_web.edits.models import Edit, Version
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.jobs.options import Change
@@ -34,10 +33,7 @@ class Corrections(View):
         needs footage or a model gives the job that will make the version (202).
         """
         edit = self.access.get(Edit.objects.select_related("project"), Role.EDITOR, id=id)
-        try:
-            change = Change.model_validate(request.data)
-        except ValidationError as error:
-            raise InputError(first_problem(error)) from error
+        change = checked(Change, request.data)
         if (made := correct(edit, change, self.access.user_id)) is None:
             return Response(status=204)
         if isinstance(made, Job):
@@ -47,7 +43,7 @@ class Corrections(View):
 
 class OfVersion(View):
     def version(self, least: Role = Role.VIEWER) -> Version:
-        edit = self.access.get(Edit.objects.all(), least, id=self.kwargs["id"])
+        edit = self.edit(self.kwargs["id"], least)
         return edit.versions.get(number=self.kwargs["number"])
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from django.utils.http import http_date
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -21,12 +21,13 @@ from shotcaller_web.api.footage import FootageSerializer
 from shotcaller_web.footage import uploads
 from shotcaller_web.footage.deleting import delete_footage
 from shotcaller_web.footage.models import Footage
-from shotcaller_web.projects.models import Project
 from shotcaller_web.refusals import RefusalError
 
 TUS = "1.0.0"
 CHUNK_TYPES = ("application/offset+octet-stream", "application/octet-stream")
 """The protocol's own, and the one that clients generated from the schema know."""
+LONGEST_METADATA = 8192
+NAMES = ("project", "filename", "name")
 
 
 class TusVersionError(RefusalError):
@@ -39,9 +40,15 @@ def _header(name: str, kind: type, description: str, required: bool = True) -> O
 
 
 class _Tus(View):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """Java's own HTTP client cannot send PATCH. Only a POST may stand in, as a link cannot."""
+        if request.method == "POST" and (method := request.headers.get("X-HTTP-Method-Override")):
+            request.method = method.upper()
+        return super().dispatch(request, *args, **kwargs)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if request.headers.get("Tus-Resumable", TUS) != TUS:
+        if request.method != "OPTIONS" and request.headers.get("Tus-Resumable", TUS) != TUS:
             raise TusVersionError(f"This server speaks tus {TUS}.", {"Tus-Version": TUS})
 
     @property
@@ -86,12 +93,13 @@ class Uploads(_Tus):
     )
     def post(self, request: Request) -> Response:
         """Begin an upload. Send its bytes to `upload_url`, which is also the `Location`."""
-        given = request.query_params.dict() | _metadata(request.headers.get("Upload-Metadata", ""))
+        metadata = request.headers.get("Upload-Metadata", "")
+        given = request.query_params.dict() | _names_in(metadata)
         if not given.get("project") or not (filename := given.get("filename") or given.get("name")):
             raise InputError("Upload-Metadata: give the project and the filename")
-        project = self.access.get(Project.objects.all(), Role.EDITOR, id=given["project"])
+        project = self.project(given["project"], Role.EDITOR)
         size = self.number("Upload-Length")
-        footage = uploads.begin_upload(project, filename, size, self.access.user_id)
+        footage = uploads.begin_upload(project, filename, size, self.access.user_id, metadata)
         headers = {"Location": link(request, f"/api/v1/uploads/{footage.id}/")}
         shown = FootageSerializer(footage, context={"request": request})
         return Response(shown.data, 201, headers=headers | self.progress(footage))
@@ -106,7 +114,9 @@ class Upload(_Tus):
 
     def head(self, request: Request, id: UUID) -> Response:
         """Ask where to resume. The answer is the header `Upload-Offset`."""
-        return Response(headers=self.progress(self.footage(id)))
+        footage = self.footage(id)
+        metadata = {"Upload-Metadata": footage.upload_metadata} if footage.upload_metadata else {}
+        return Response(headers=self.progress(footage) | metadata)
 
     @extend_schema(
         request=dict.fromkeys(CHUNK_TYPES, OpenApiTypes.BINARY),
@@ -135,12 +145,16 @@ class Upload(_Tus):
         return Response(status=204)
 
 
-def _metadata(header: str) -> dict[str, str]:
-    pairs = (pair.strip().partition(" ") for pair in header.split(","))
+def _names_in(metadata: str) -> dict[str, str]:
+    """Other keys may hold any bytes, and are only handed back."""
+    if len(metadata) > LONGEST_METADATA or not (metadata.isascii() and metadata.isprintable()):
+        raise InputError(f"Upload-Metadata: give at most {LONGEST_METADATA} characters of ASCII")
+    pairs = (pair.strip().partition(" ") for pair in metadata.split(","))
     try:
-        return {key: base64.b64decode(value, validate=True).decode() for key, _, value in pairs}
+        values = {key: base64.b64decode(value, validate=True) for key, _, value in pairs}
+        return {key: value.decode() for key, value in values.items() if key in NAMES}
     except ValueError as error:
-        raise InputError("Upload-Metadata: each value is UTF-8 text in Base64") from error
+        raise InputError("Upload-Metadata: each value is Base64, and a name is UTF-8") from error
 
 
 def _checksum(header: str | None) -> tuple[str, bytes] | None:

@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from shotcaller_web.api import (
     downloads,
     edits,
+    edls,
     footage,
     jobs,
     learning,
@@ -26,10 +27,10 @@ router.register("jobs", jobs.Jobs)
 router.register("edits", edits.Edits)
 router.register("comments", opinions.Comments)
 router.register("links", links.Links)
-router.register("footage", footage.Files)
+router.register("footage", footage.FootageFiles)
 router.register("projects", projects.Projects)
 router.register("models", learning.Models)
-router.register("edls", learning.Edls)
+router.register("edls", edls.Edls)
 router.register("teams", teams.Teams)
 router.register("members", teams.Members)
 router.register("invitations", teams.Invitations)

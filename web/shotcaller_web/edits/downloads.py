@@ -2,12 +2,13 @@
 
 import hashlib
 import io
+import re
 import threading
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from importlib.metadata import version as release_of
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,10 +16,10 @@ from uuid import UUID
 
 from django.db import DatabaseError
 
+from shotcaller.exporting.locations import locations
 from shotcaller_web.edits.models import Export, Version
-from shotcaller_web.edits.plans import footage_in, stored_plan
+from shotcaller_web.edits.plans import footage_in, media_in, stored_plan
 from shotcaller_web.footage.names import safe_name
-from shotcaller_web.footage.probes import media_of
 
 CONTENT_TYPES = {
     "json": "application/json",
@@ -33,6 +34,7 @@ CONTENT_TYPES = {
 }
 FORMATS = tuple(suffix for suffix in CONTENT_TYPES if suffix != "zip")
 DEFAULT_MEDIA_ROOT = "/footage"
+_EDL_PATH = re.compile(rf"^(\* FROM CLIP: ){DEFAULT_MEDIA_ROOT}/(.*)", re.MULTILINE)
 RELEASE = release_of("shotcaller")
 _ONE_AT_A_TIME = threading.Lock()
 """Threads would make exports no sooner, and would each hold one in memory."""
@@ -69,21 +71,24 @@ class Download:
         if self.format == "json":
             plans = Version.objects.values_list("plan", flat=True)
             return Content(plans.get(id=self.version_id).encode(), self.format)
-        if self.media_root:
-            return self._export()
+        if not self.media_root:
+            return self._kept(may_deflate)
+        if self.format == "edl":
+            usual = replace(self, media_root=None)._kept(may_deflate=False)
+            if usual.suffix == "edl":
+                return Content(_moved(usual.body.decode(), self.media_root).encode(), "edl")
+        return self._export()
+
+    def _kept(self, may_deflate: bool) -> Content:
         key: dict[str, Any] = {"version_id": self.version_id, "format": self.format}
         kept = Export.objects.filter(**key, etag=self.etag).values_list("compressed", "suffix")
         for compressed, suffix in kept:
             body = bytes(compressed) if may_deflate else zlib.decompress(compressed)
             return Content(body, suffix, may_deflate)
         made = self._export()
+        fields = {"etag": self.etag, "suffix": made.suffix, "compressed": zlib.compress(made.body)}
         # A full disk or a deletion is no reason to withhold what has been made.
         with suppress(DatabaseError):
-            fields = {
-                "etag": self.etag,
-                "suffix": made.suffix,
-                "compressed": zlib.compress(made.body),
-            }
             Export.objects.update_or_create(fields, **key)
         return made
 
@@ -93,12 +98,11 @@ class Download:
         with _ONE_AT_A_TIME:
             version = Version.objects.select_related("edit").get(id=self.version_id)
             plan, root = stored_plan(version), Path(DEFAULT_MEDIA_ROOT)
-            footage = footage_in(plan, version.edit.project_id)
             files = exported(
                 plan,
-                {source: media_of(item, root / item.path) for source, item in footage.items()},
+                media_in(footage_in(plan, version.edit.project_id), root),
                 self.name(self.format),
-                media_root=self.media_root,
+                media_root=self.media_root or DEFAULT_MEDIA_ROOT,
                 render_path=root / self.name("mp4"),
             )
         if len(files) == 1:
@@ -108,6 +112,13 @@ class Download:
             for name, text in files.items():
                 archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
         return Content(packed.getvalue(), "zip")
+
+
+def _moved(edl: str, media_root: str) -> str:
+    """The usual EDL with its files elsewhere, at a tenth of the cost of making it again."""
+    root = locations([Path(DEFAULT_MEDIA_ROOT, "file")], media_root).popitem()[1].parent
+    place = cache(lambda path: str(root / path))
+    return _EDL_PATH.sub(lambda line: f"{line[1]}{place(line[2])}", edl)
 
 
 def formats_of(version: Version) -> list[str]:

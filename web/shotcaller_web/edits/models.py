@@ -37,12 +37,12 @@ class Version(TeamRow):
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     has_path = models.BooleanField(help_text="It has 360° views, and so a camera path.")
-    has_mlt = models.BooleanField(
-        default=False, help_text="Shotcut and Kdenlive can follow its path."
-    )
+    has_mlt = models.BooleanField(help_text="Shotcut and Kdenlive can follow its path.")
+    has_angles = models.BooleanField(default=False, help_text="It has virtual cameras.")
     overview = models.CharField(max_length=500, blank=True, help_text="A storage key.")
     video = models.CharField(max_length=500, blank=True, help_text="A storage key.")
     video_bytes = models.BigIntegerField(default=0)
+    plan_bytes = models.BigIntegerField(default=0)
     # Last, so that SQLite reads the other columns without stepping through a long plan.
     plan = models.TextField(help_text="`plan.json`, in which a source's path is its footage's.")
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from uuid import UUID
 
-from pydantic import ValidationError
-
-from shotcaller.errors import InputError, first_problem
+from shotcaller.errors import InputError
+from shotcaller.media.probe import Media
 from shotcaller.timeline.plan import Plan
+from shotcaller_web.documents import checked
 from shotcaller_web.edits.models import Version
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.probes import media_of
@@ -24,10 +24,7 @@ def received_plan(document: object, project_id: UUID) -> Plan:
     """A client's plan, if it is valid and fits the project's footage."""
     from shotcaller.rendering.picture import Programme
 
-    try:
-        plan = Plan.model_validate(document)
-    except ValidationError as error:
-        raise InputError(f"plan: {first_problem(error)}") from error
+    plan = checked(Plan, document, "plan")
     footage = footage_in(plan, project_id)
     viewed = {pane.source for shot in plan.shots for pane in shot.all_panes if pane.view}
     # Given the projection, the engine has no reason to open a file.
@@ -38,7 +35,7 @@ def received_plan(document: object, project_id: UUID) -> Plan:
         for source in plan.sources
     ]
     plan = plan.model_copy(update={"sources": sources})
-    Programme(plan, {source: media_of(item, Path(item.path)) for source, item in footage.items()})
+    Programme(plan, media_in(footage))
     return plan
 
 
@@ -53,6 +50,11 @@ def footage_in(plan: Plan, project_id: UUID) -> dict[str, Footage]:
                 f"source {source.id!r}: its path must be that of ready footage in this project"
             )
     return {source.id: known[source.path] for source in plan.sources}
+
+
+def media_in(footage: Mapping[str, Footage], folder: Path = Path()) -> dict[str, Media]:
+    """By source id, as if the project's files lay in `folder`."""
+    return {source: media_of(item, folder / item.path) for source, item in footage.items()}
 
 
 def localised(plan: Plan, paths: Mapping[Footage, Path]) -> Plan:

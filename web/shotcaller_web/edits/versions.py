@@ -40,7 +40,7 @@ def add_version(
     latest = edit.versions.order_by("-number").values_list("number", flat=True).first() or 0
     if base is not None and base != latest:
         raise RefusalError(f"The edit is at version {latest}, not {base}. Fetch it and try again.")
-    text = plan_json(plan)
+    content = (text := plan_json(plan)).encode()
     edit.latest = version = Version.objects.create(
         team_id=edit.team_id,
         edit=edit,
@@ -48,14 +48,21 @@ def add_version(
         note=note,
         created_by_id=user_id,
         plan=text,
-        digest=hashlib.sha256(text.encode()).hexdigest(),
+        plan_bytes=len(content),
+        digest=hashlib.sha256(content).hexdigest(),
         duration=float(plan.frame_count / plan.rate),
         shot_count=len(plan.shots),
         width=plan.size[0],
         height=plan.size[1],
         has_path=any(shot.view for shot in plan.shots),
+        has_angles=bool(plan.angles and plan.cast),
         has_mlt=why_no_mlt(plan) is None,
     )
     edit.save(update_fields=["latest"])
     edit.footage.add(*footage.values())
     return version
+
+
+def latest_of(edit: Edit) -> Version:
+    """As it is now, which `edit.latest` may no longer be."""
+    return edit.versions.latest("number")

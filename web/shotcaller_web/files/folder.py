@@ -35,8 +35,10 @@ class FolderStorage(FileSystemStorage):
                 os.fsync(file.fileno())
             draft.replace(target)
 
-    def local_path(self, key: str, copies: Path) -> Path:
+    def place(self, key: str, copies: Path) -> Path:
         return Path(self.path(key))
+
+    local_path = place
 
     def read_range(self, key: str, start: int, end: int) -> io.FileIO:
         file = _Head(self.path(key), end)

@@ -14,11 +14,12 @@ from django.utils.http import content_disposition_header
 from shotcaller_web.files.storage import store
 from shotcaller_web.refusals import RefusalError
 
-SHOWN_TYPES = {
+CONTENT_TYPES = {
     ".mp4": "video/mp4",
     ".m4a": "audio/mp4",
     ".jpg": "image/jpeg",
     ".png": "image/png",
+    ".zip": "application/zip",
 }
 LONGEST_PLAYED_RANGE = 8 * 2**20
 """A player asks for all that follows, and then stops reading. From S3, that would hold a thread."""
@@ -65,9 +66,15 @@ def file_response(
     request: HttpRequest, key: str, save_as: str | None = None, longest_played: int | None = None
 ) -> HttpResponseBase:
     try:
-        size = store().size(key)
+        return _file_response(request, key, save_as, longest_played)
     except FileNotFoundError as error:
         raise Http404 from error
+
+
+def _file_response(
+    request: HttpRequest, key: str, save_as: str | None, longest_played: int | None
+) -> HttpResponseBase:
+    size = store().size(key)
     etag = f'"{hashlib.sha256(f"{key} {size}".encode()).hexdigest()[:32]}"'
     headers = {"ETag": etag, "Accept-Ranges": "bytes", "Cache-Control": REVALIDATE}
     if unchanged := not_modified(request, headers):
@@ -91,7 +98,7 @@ def file_response(
     suffix = PurePosixPath(key).suffix.lower()
     headers |= {
         "Content-Length": str(len(sent)),
-        "Content-Type": SHOWN_TYPES.get(suffix, "application/octet-stream"),
+        "Content-Type": CONTENT_TYPES.get(suffix, "application/octet-stream"),
         "Content-Disposition": attachment(save_as) if save_as else "inline",
     }
     for name, value in headers.items():

@@ -6,14 +6,23 @@ from typing import BinaryIO, Protocol, cast
 from django.core.files.storage import storages
 
 
+class StorageAwayError(Exception):
+    """Not an OSError, which the engine would take for a result that is not cached."""
+
+
 class Store(Protocol):
+    """What finds no file raises FileNotFoundError."""
+
     is_local: bool
 
     def put(self, key: str, source: Path) -> None:
         """Move a local file in. It appears whole or not at all."""
 
+    def place(self, key: str, copies: Path) -> Path:
+        """Where the file is read: at its own path, or at that of a copy under `copies`."""
+
     def local_path(self, key: str, copies: Path) -> Path:
-        """A path to read the file at: its own, or that of a copy kept under `copies`."""
+        """Its `place`, once the file is there."""
 
     def read_range(self, key: str, start: int, end: int) -> BinaryIO:
         """The bytes from `start` up to `end`."""
@@ -26,8 +35,7 @@ class Store(Protocol):
     def check(self) -> None:
         """Raises if files could not be stored now."""
 
-    def size(self, name: str) -> int:
-        """Raises FileNotFoundError."""
+    def size(self, name: str) -> int: ...
 
     def exists(self, name: str) -> bool: ...
 

@@ -23,6 +23,7 @@ class Footage(ProjectRow):
     size = models.BigIntegerField(help_text="In bytes.")
     received = models.BigIntegerField(default=0, help_text="The bytes uploaded so far.")
     received_at = models.DateTimeField(auto_now_add=True)
+    upload_metadata = models.TextField(blank=True, help_text="As the tus client sent it.")
     state = models.CharField(max_length=16, choices=State, default=State.UPLOADING)
     error = models.TextField(blank=True)
     sha256 = models.CharField(max_length=64, blank=True)
@@ -44,6 +45,10 @@ class Footage(ProjectRow):
     @property
     def name(self) -> str:
         return PurePosixPath(self.path).name
+
+    @property
+    def is_panorama(self) -> bool:
+        return self.projection not in ("", "flat")
 
     @property
     def original(self) -> str:

@@ -9,6 +9,7 @@ from uuid import UUID
 from shotcaller_web.footage.models import Footage
 
 LONGEST_NAME_BYTES = 200
+LONGEST_SUFFIX = 12
 
 
 def safe_name(wish: str) -> str:
@@ -17,7 +18,8 @@ def safe_name(wish: str) -> str:
     name = re.sub(r"[\x00-\x1f\x7f-\x9f/\\\u2028-\u202e\u2066-\u2069]", "_", text).strip()
     if not name.strip("."):
         return "untitled"
-    suffix = PurePosixPath(name).suffix[:12]
+    suffix = PurePosixPath(name).suffix
+    suffix = suffix if len(suffix) <= LONGEST_SUFFIX else ""
     stem = name.removesuffix(suffix).encode()[: LONGEST_NAME_BYTES - len(suffix.encode())]
     return stem.decode(errors="ignore") + suffix
 

@@ -1,9 +1,10 @@
-"""How much a team may store: its footage, proxies and filmstrips, renders, and campaigns' clips."""
+"""How much a team may store: its footage and previews, plans and renders, and campaigns' clips."""
 
 from uuid import UUID
 
 from django.conf import settings
 from django.db.models import Expression, F, OuterRef, Subquery, Sum
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 from pydantic import ByteSize
 
@@ -18,12 +19,13 @@ def in_words(size: int) -> str:
 def storage_used() -> Expression:
     """For a query of teams. An upload counts in full from its start."""
 
-    def total(column: str) -> Expression:
-        sums = Team.objects.filter(id=OuterRef("id")).values(total=Sum(F(column)))
+    def total(size: Combinable) -> Expression:
+        sums = Team.objects.filter(id=OuterRef("id")).values(total=Sum(size))
         return Coalesce(Subquery(sums), 0)
 
-    footage = total("footage_set__size") + total("footage_set__made_bytes")
-    return footage + total("version_set__video_bytes") + total("piece_set__clip_bytes")
+    footage = total(F("footage_set__size") + F("footage_set__made_bytes"))
+    versions = total(F("version_set__video_bytes") + F("version_set__plan_bytes"))
+    return footage + versions + total(F("piece_set__clip_bytes"))
 
 
 def check_room(team_id: UUID, more_bytes: int = 0) -> None:

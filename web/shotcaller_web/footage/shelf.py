@@ -14,8 +14,14 @@ class StoredShelf(Shelf):
     """What is observed in one file lies with that file, and goes when it does."""
 
     def __init__(
-        self, project: Project, paths: Callable[[], Mapping[Footage, Path]], scratch: Path
+        self,
+        project: Project,
+        paths: Callable[[], Mapping[Footage, Path]],
+        scratch: Path,
+        on_miss: Callable[[], object] = lambda: None,
     ) -> None:
+        """The files need not lie at `paths` until `on_miss` has been called."""
+        self._on_miss = on_miss
         self._shared_folder, self._paths, self._scratch = project.cache_folder, paths, scratch
         self._fingerprints: dict[Footage, str] = {}
         self.has_grown = False
@@ -31,12 +37,18 @@ class StoredShelf(Shelf):
         if footage not in self._fingerprints:
             memo = f"{footage.folder}/cache/fingerprint"
             if not store().exists(memo):
+                self._on_miss()
                 self._put(memo, lambda draft: draft.write_text(hash_of(path)))
             self._fingerprints[footage] = store().local_path(memo, self._scratch).read_text()
         return self._fingerprints[footage]
 
     def find(self, name: str, key: Sequence[object]) -> Path:
-        return store().local_path(f"{self._folder(key)}/{name}", self._scratch)
+        try:
+            (path := store().local_path(f"{self._folder(key)}/{name}", self._scratch)).stat()
+        except FileNotFoundError:
+            self._on_miss()
+            raise
+        return path
 
     def keep(self, name: str, key: Sequence[object], write: Callable[[Path], None]) -> None:
         self._put(f"{self._folder(key)}/{name}", write)

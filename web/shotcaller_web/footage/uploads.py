@@ -64,7 +64,9 @@ def partial_file(footage: Footage) -> Path:
 
 
 @transaction.atomic
-def begin_upload(project: Project, filename: str, size: int, user_id: UUID) -> Footage:
+def begin_upload(
+    project: Project, filename: str, size: int, user_id: UUID, metadata: str = ""
+) -> Footage:
     if size == 0:
         raise InputError(f"{filename}: the file is empty")
     if size > settings.LARGEST_FILE_BYTES:
@@ -80,6 +82,7 @@ def begin_upload(project: Project, filename: str, size: int, user_id: UUID) -> F
         project=project,
         path=free_path(project.id, filename),
         size=size,
+        upload_metadata=metadata,
         created_by_id=user_id,
     )
 
@@ -96,13 +99,13 @@ def offset_of(footage: Footage) -> int:
 
 def append(footage: Footage, chunk: Chunk) -> None:
     """A chunk counts in full or not at all. The last one starts the file's check."""
-    if chunk.offset + chunk.length > footage.size:
-        raise TooLargeError(f"The chunk runs past the file's {footage.size} bytes.")
     try:
         with FileLock(partial_file(footage).with_suffix(".lock"), blocking=False):
             footage.refresh_from_db()
             if chunk.offset != (offset := offset_of(footage)):
                 raise RefusalError(f"The upload is at byte {offset}, not {chunk.offset}.")
+            if chunk.offset + chunk.length > footage.size:
+                raise TooLargeError(f"The chunk runs past the file's {footage.size} bytes.")
             if chunk.length:
                 _write(partial_file(footage), chunk)
                 _record(footage, chunk.offset + chunk.length)

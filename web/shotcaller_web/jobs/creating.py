@@ -11,10 +11,11 @@ from pydantic import ValidationError
 
 from shotcaller.errors import InputError, first_problem
 from shotcaller_web.accounts.teams import lock_team
+from shotcaller_web.documents import checked
 from shotcaller_web.edits.models import Edit, Version
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.quota import check_room
-from shotcaller_web.jobs.lifecycle import queue, without_server_paths
+from shotcaller_web.jobs.lifecycle import queue
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.jobs.options import OPTIONS, CutOptions, Options
 from shotcaller_web.projects.models import Project
@@ -34,12 +35,14 @@ def create_job(
     name: str = "",
     user_id: UUID | None = None,
 ) -> Job:
-    """A `replan` or a `render` starts from `base`; the other kinds from `footage`."""
+    """A job on an edit starts from `base`, and takes that edit's footage."""
     lock_team(project.team_id)
     if base:
         footage = list(base.edit.footage.all())
         if kind == Job.Kind.REPLAN and base.edit.kind == Edit.Kind.IMPORTED:
             raise InputError("the edit was not made by a director, so it cannot be solved again")
+        if kind == Job.Kind.ANGLES and not base.has_angles:
+            raise InputError("the edit has no virtual cameras to render")
     chosen = _checked(kind, options or {}, footage)
     if kind != Job.Kind.INGEST:
         _check_usable(footage)
@@ -77,14 +80,12 @@ def create_once(
 
 
 def _checked(kind: str, options: Mapping[str, object], footage: Sequence[Footage]) -> Options:
-    try:
-        chosen = OPTIONS[kind].model_validate(options)
-        if isinstance(chosen, CutOptions):
+    chosen = checked(OPTIONS[kind], options, "options")
+    if isinstance(chosen, CutOptions):
+        try:
             chosen.as_room({item.id: Path("/", item.original) for item in footage})
-    except ValidationError as error:
-        raise InputError(f"options: {first_problem(error)}") from error
-    except InputError as error:
-        raise InputError(without_server_paths(str(error))) from error
+        except ValidationError as error:
+            raise InputError(f"options: {first_problem(error)}") from error
     return chosen
 
 

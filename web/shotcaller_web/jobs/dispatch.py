@@ -1,5 +1,6 @@
 """Telling Celery's workers that a task is ready. The local worker needs no telling."""
 
+import ssl
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ CELERY_TASK = "shotcaller.work"
 
 
 def wake_worker(task: Task) -> None:
-    """A lost message costs only time: the workers' sweep finds every ready task."""
+    """A lost message costs only time: an idle lane also looks for tasks by itself."""
     if url := settings.REDIS_URL:
         transaction.on_commit(
             lambda: _sender(url).send_task(
@@ -25,11 +26,19 @@ def wake_worker(task: Task) -> None:
         )
 
 
-@cache
-def _sender(url: str) -> "Celery":
+def celery_app(url: str) -> "Celery":
     from celery import Celery
 
-    sender = Celery(broker=url, set_as_current=False)
+    app = Celery("shotcaller", broker=url, fixups=[], set_as_current=False)
+    if url.startswith("rediss://"):
+        # Left alone, Celery would take any certificate. Options in the URL replace these.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+    return app
+
+
+@cache
+def _sender(url: str) -> "Celery":
+    sender = celery_app(url)
     sender.conf.broker_transport_options = {
         "max_retries": 0,
         "socket_connect_timeout": 2,

@@ -1,23 +1,18 @@
 """A job's changes of state. Each is a conditional update, so of two that race, one wins."""
 
-import re
-from pathlib import Path
-
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from shotcaller.media.probe import Media
 from shotcaller_web.accounts.teams import lock_team
 from shotcaller_web.edits.downloads import prepare_downloads
+from shotcaller_web.files.paths import without_server_paths
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.footage.probes import stored_form
 from shotcaller_web.jobs.dispatch import wake_worker
 from shotcaller_web.jobs.models import Job, Task
 from shotcaller_web.refusals import RefusalError
 from shotcaller_web.webhooks.announcing import announce
-
-_FOLDER_OF_AN_ORIGINAL = re.compile(r"[^\s'\"]*/footage/[0-9a-f-]{36}/original/")
 
 
 @transaction.atomic
@@ -69,14 +64,6 @@ def accept_footage(footage: Footage, media: Media, projection: str) -> None:
     first_tasks = Task.objects.filter(stage=Task.FIRST_STAGE, state=Task.State.WAITING)
     for task in first_tasks.filter(job__footage=footage).select_related("job"):
         _release(task)
-
-
-def without_server_paths(message: str) -> str:
-    """The engine's messages name files by their whole paths."""
-    for folder in (settings.DATA_FOLDER, Path.home()):
-        if folder.name:
-            message = message.replace(f"{folder}/", "…/")
-    return _FOLDER_OF_AN_ORIGINAL.sub("", message).replace("\0", "")[:2000]
 
 
 def _release(task: Task) -> None:

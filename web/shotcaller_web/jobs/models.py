@@ -22,6 +22,7 @@ class Job(ProjectRow):
         REPLAN = "replan"
         CORRECT = "correct"
         RENDER = "render"
+        ANGLES = "angles"
         CAMPAIGN = "campaign"
         TRAIN = "train"
 

@@ -7,7 +7,7 @@ from logging.handlers import BufferingHandler
 
 from django.db import transaction
 
-from shotcaller_web.jobs.lifecycle import without_server_paths
+from shotcaller_web.files.paths import without_server_paths
 from shotcaller_web.jobs.models import Job
 
 MOST_NOTICES = 50

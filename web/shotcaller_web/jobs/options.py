@@ -160,6 +160,7 @@ OPTIONS: dict[str, type[Options]] = {
     "replan": ReplanOptions,
     "correct": Change,
     "render": Options,
+    "angles": Options,
     "train": TrainOptions,
     "campaign": Options,
 }

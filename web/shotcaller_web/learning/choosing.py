@@ -10,6 +10,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from shotcaller.timeline.plan_file import outline_of
 from shotcaller_web.accounts.teams import lock_team
+from shotcaller_web.edits.versions import latest_of
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.learning.models import Choice, Kind, TrainedModel
 from shotcaller_web.projects.models import Project
@@ -77,7 +78,7 @@ def models_for(job: Job) -> list[TrainedModel]:
     if job.base is None or job.options.get("model") == "project":
         return [model for kind in Kind.values if (model := chosen(job.project_id, kind))]
     is_correction = job.kind == Job.Kind.CORRECT
-    version = job.base.edit.versions.order_by("-number")[0] if is_correction else job.base
+    version = latest_of(job.base.edit) if is_correction else job.base
     return makers_of(job.team_id, outline_of(version.plan).models)
 
 

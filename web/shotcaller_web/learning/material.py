@@ -9,10 +9,10 @@ from shotcaller.errors import InputError
 from shotcaller.timeline.pins import Follow, Take, View
 from shotcaller.timeline.plan_file import outline_of
 from shotcaller_training.teaching.cmx import parse_edl
-from shotcaller_web.edits.models import Edit, Version
-from shotcaller_web.edits.plans import footage_in
+from shotcaller_web.edits.models import Edit
+from shotcaller_web.edits.plans import footage_in, media_in
+from shotcaller_web.edits.versions import latest_of
 from shotcaller_web.footage.models import Footage
-from shotcaller_web.footage.probes import media_of
 from shotcaller_web.jobs.creating import create_job
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.jobs.options import TrainOptions
@@ -45,7 +45,7 @@ def material_of(project: Project, options: TrainOptions) -> Material:
     is_pilot = options.kind == "pilot"
     edits = Edit.objects.filter(project__in=projects).order_by("created_at")
     directed = edits.filter(kind=Edit.Kind.PILOT if is_pilot else Edit.Kind.CUT)
-    pinned = [edit for edit in directed if _has_pins(edit.latest_id)] if options.pins else []
+    pinned = [edit for edit in directed if _has_pins(edit)] if options.pins else []
     if is_pilot:
         footage = Footage.objects.filter(project__in=projects, **_labelled("", options))
         return Material(list(footage.distinct().order_by("created_at")), [], pinned, [])
@@ -69,15 +69,13 @@ def add_edl(edit: Edit, name: str, text: str, user_id: UUID) -> Edl:
     """It is refused now, rather than in training, if it does not fit the edit's footage."""
     from shotcaller_training.teaching.conforming import conform
 
-    assert edit.latest
-    plan = outline_of(edit.latest.plan)
+    plan = outline_of(latest_of(edit).plan)
     if plan.cast is None:
         raise InputError("an EDL teaches through a multi-camera edit of the same footage")
     if Edl.objects.filter(project_id=edit.project_id).count() >= MOST_EDLS:
         raise RefusalError(f"The project is at its limit of {MOST_EDLS} EDLs.")
     footage, events = footage_in(plan, edit.project_id), parse_edl(text, name)
-    media = {source: media_of(item, Path("/", item.path)) for source, item in footage.items()}
-    shots = conform(events, plan.sources, media, plan.rate, name)
+    shots = conform(events, plan.sources, media_in(footage, Path("/")), plan.rate, name)
     return Edl.objects.create(
         team_id=edit.team_id,
         project_id=edit.project_id,
@@ -97,9 +95,6 @@ def _labelled(prefix: str, options: TrainOptions) -> dict[str, Any]:
     return {f"{prefix}labels__isnull": False}
 
 
-def _has_pins(version_id: UUID | None) -> bool:
-    plans = Version.objects.filter(id__in=[version_id] if version_id else []).values_list(
-        "plan", flat=True
-    )
-    pins = (pin for plan in plans for pin in outline_of(plan).pins)
+def _has_pins(edit: Edit) -> bool:
+    pins = outline_of(latest_of(edit).plan).pins
     return any(isinstance(pin, Follow | View | Take) for pin in pins)

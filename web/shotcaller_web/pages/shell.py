@@ -1,6 +1,6 @@
 """The frame round every page: who is signed in, the team they are in, and what they may do."""
 
-from typing import cast
+from typing import Any, cast
 from uuid import UUID
 
 from django.conf import settings
@@ -43,6 +43,10 @@ def user_of(request: HttpRequest) -> User:
 
 def access_of(request: HttpRequest) -> Access:
     return Access.of(user_of(request))
+
+
+def named(row: Any) -> dict[str, object]:
+    return {"id": row.id, "name": row.name}
 
 
 def page(

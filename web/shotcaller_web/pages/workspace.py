@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from shotcaller_web.accounts.models import Role
 from shotcaller_web.edits.models import Edit
-from shotcaller_web.pages.shell import Shell, access_of, page
+from shotcaller_web.pages.shell import Shell, access_of, named, page
 from shotcaller_web.projects.models import Project
 
 
@@ -44,21 +44,17 @@ def integrations(request: HttpRequest, team_id: UUID) -> HttpResponse:
 @require_safe
 def project(request: HttpRequest, project_id: UUID) -> HttpResponse:
     found = access_of(request).get(Project.objects.all(), id=project_id)
-    return page(request, "project", found.name, found.team_id, project=_named(found))
+    return page(request, "project", found.name, found.team_id, project=named(found))
 
 
 @require_safe
 def models(request: HttpRequest, project_id: UUID) -> HttpResponse:
     found = access_of(request).get(Project.objects.all(), id=project_id)
-    return page(request, "models", "Models", found.team_id, project=_named(found))
+    return page(request, "models", "Models", found.team_id, project=named(found))
 
 
 @require_safe
 def edit(request: HttpRequest, edit_id: UUID) -> HttpResponse:
     found = access_of(request).get(Edit.objects.select_related("project"), id=edit_id)
-    data = {"edit": _named(found), "project": _named(found.project)}
+    data = {"edit": named(found), "project": named(found.project)}
     return page(request, "edit", found.name, found.team_id, **data)
-
-
-def _named(row: Project | Edit) -> dict[str, object]:
-    return {"id": row.id, "name": row.name}

@@ -14,7 +14,8 @@ from shotcaller.timeline.undoing import reverted
 from shotcaller.verbs.corrections import corrected, described
 from shotcaller_web.edits.models import Edit, Version
 from shotcaller_web.edits.plans import delocalised, stored_plan
-from shotcaller_web.edits.versions import add_version
+from shotcaller_web.edits.versions import add_version, latest_of
+from shotcaller_web.footage.quota import check_room
 from shotcaller_web.jobs.creating import create_job
 from shotcaller_web.jobs.models import Job
 from shotcaller_web.jobs.options import Change
@@ -49,6 +50,7 @@ class Outcome:
 
 def correct(edit: Edit, change: Change, user_id: UUID) -> Version | Job | None:
     """The new version, or the job that will make it. None: nothing changed."""
+    check_room(edit.team_id)
     with _queues.setdefault(edit.id, threading.Lock()):
         base = latest_of(edit)
         try:
@@ -64,10 +66,6 @@ def correct(edit: Edit, change: Change, user_id: UUID) -> Version | Job | None:
             _newest.clear()
             _newest[version.digest] = outcome.plan
         return version
-
-
-def latest_of(edit: Edit) -> Version:
-    return edit.versions.order_by("-number")[0]
 
 
 def applied(base: Version, change: Change, solve: Solver, parsed: Plan | None = None) -> Outcome:

@@ -2,7 +2,7 @@
 
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -30,16 +30,8 @@ class NeedsWorkerError(Exception):
     """The work needs footage or a model."""
 
 
-class _Reading(StoredShelf):
-    def find(self, name: str, key: Sequence[object]) -> Path:
-        try:
-            (path := super().find(name, key)).stat()
-        except FileNotFoundError as error:
-            raise NeedsWorkerError from error
-        return path
-
-    def _put(self, stored: str, write: Callable[[Path], object]) -> None:
-        raise NeedsWorkerError
+def _needs_worker() -> NoReturn:
+    raise NeedsWorkerError
 
 
 class _Named:
@@ -69,5 +61,5 @@ def director(
     with _ONE_AT_A_TIME, tempfile.TemporaryDirectory() as scratch:
         paths = {item: Path(scratch, item.original) for item in footage.values()}
         media = {source: media_of(item, paths[item]) for source, item in footage.items()}
-        with using(_Reading(project, lambda: paths, Path(scratch))):
+        with using(StoredShelf(project, lambda: paths, Path(scratch), _needs_worker)):
             yield job_of(localised(plan, paths), _Named(plan.models), silent, media), paths

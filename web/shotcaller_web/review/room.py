@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from pathlib import Path
 
 from pydantic import Field
 
@@ -12,9 +11,8 @@ from shotcaller.timeline.fields import Record
 from shotcaller.timeline.plan import Mix, Pane, Plan
 from shotcaller.timeline.plan_file import outline_of
 from shotcaller_web.edits.models import Version
-from shotcaller_web.edits.plans import footage_in
+from shotcaller_web.edits.plans import footage_in, media_in
 from shotcaller_web.footage.models import Footage
-from shotcaller_web.footage.probes import media_of
 
 
 class Proxy(Record):
@@ -49,7 +47,7 @@ def room_json(version: Version, address: Callable[[Footage], str]) -> str:
 
     plan = outline_of(version.plan)
     footage = footage_in(plan, version.edit.project_id)
-    media = {source: media_of(item, Path(item.path)) for source, item in footage.items()}
+    media = media_in(footage)
     stage = Stage(
         number=version.number,
         proxies={

@@ -12,9 +12,9 @@ from shotcaller.timeline.plan_file import outline_of
 from shotcaller_web.accounts.secrets import digest_of
 from shotcaller_web.edits.models import Edit, Version
 from shotcaller_web.edits.plans import footage_in
+from shotcaller_web.edits.versions import latest_of
 from shotcaller_web.files.responses import file_response, proxy_response
-from shotcaller_web.pages.shell import access_of, page
-from shotcaller_web.review.correcting import latest_of
+from shotcaller_web.pages.shell import access_of, named, page
 from shotcaller_web.review.models import Link
 from shotcaller_web.review.responses import evidence_response, room_response
 
@@ -25,8 +25,8 @@ def room(request: HttpRequest, edit_id: UUID) -> HttpResponse:
     edit = access_of(request).get(edits, id=edit_id)
     assert edit.latest
     data = {
-        "edit": {"id": edit.id, "name": edit.name, "latest": edit.latest.number},
-        "project": {"id": edit.project_id, "name": edit.project.name},
+        "edit": named(edit) | {"latest": edit.latest.number},
+        "project": named(edit.project),
     }
     return page(request, "review", edit.name, edit.team_id, **data)
 

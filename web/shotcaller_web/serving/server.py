@@ -2,7 +2,6 @@
 
 import gc
 import socket
-import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -18,7 +17,8 @@ from shotcaller_web.accounts.people import setup_path
 from shotcaller_web.environment import Environment, read_environment
 from shotcaller_web.files.responses import MOST_RELAYS
 from shotcaller_web.footage.uploads import LARGEST_CHUNK_BYTES
-from shotcaller_web.serving.supervisor import supervise
+from shotcaller_web.serving.local_worker import keep_a_worker
+from shotcaller_web.serving.spooling import BoundedChannel, spool_in_data_folder
 from shotcaller_web.serving.upkeep import keep_tidy
 from shotcaller_web.startup import migrate
 
@@ -31,13 +31,14 @@ def serve(say: Callable[[str], None], *, worker: bool) -> None:
     given = read_environment()
     with _listening(given.host, given.port) as listener, ExitStack() as helpers:
         migrate()
-        _spool_in_data_folder()
+        spool_in_data_folder()
         server = waitress.create_server(
             get_wsgi_application(), sockets=[listener], **_adjustments(given)
         )
+        server.channel_class = BoundedChannel
         get_resolver().check()
         stopping = threading.Event()
-        for duty in [keep_tidy, *([supervise] if worker and not settings.REDIS_URL else [])]:
+        for duty in [keep_tidy, *([keep_a_worker] if worker and not settings.REDIS_URL else [])]:
             thread = threading.Thread(target=duty, args=[stopping])
             thread.start()
             helpers.callback(thread.join)
@@ -64,13 +65,6 @@ def _listening(host: str, port: int) -> socket.socket:
 def _address(host: str, port: int) -> str:
     host = "127.0.0.1" if host == "0.0.0.0" else "::1" if host == "::" else host
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _spool_in_data_folder() -> None:
-    """waitress keeps each chunk in a temporary file, and the system's folder may be in memory."""
-    folder = settings.DATA_FOLDER / "tmp"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    tempfile.tempdir = str(folder)
 
 
 def _adjustments(given: Environment) -> dict[str, object]:

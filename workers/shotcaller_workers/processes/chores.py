@@ -9,8 +9,6 @@ from pathlib import Path
 
 from django.db import connection
 
-from shotcaller_web.jobs.dispatch import wake_worker
-from shotcaller_web.jobs.models import Task
 from shotcaller_web.webhooks.delivering import deliver_due
 from shotcaller_workers import leases
 from shotcaller_workers.disk import tidy_disk
@@ -24,11 +22,8 @@ logger = logging.getLogger(__name__)
 
 
 def sweep() -> None:
-    """Requeue the tasks of lost workers, and make up for any message that Redis lost."""
+    """Requeue the tasks of lost workers."""
     leases.recover(leases.lapsed())
-    for queue in Task.Queue:
-        for task in leases.ready([queue])[:1]:
-            wake_worker(task)
     with suppress(OSError):
         ALIVE_FILE.touch()
 

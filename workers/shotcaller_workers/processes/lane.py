@@ -54,11 +54,11 @@ def main(name: str, *queues: str) -> None:
         os.nice(5)  # An edit comes before the previews of its footage.
     lane = Lane(name, list(queues))
     if settings.REDIS_URL:
-        from shotcaller_workers.processes.celery_app import consume
+        from shotcaller_workers.processes.consumer import consume
 
         # After Redis restarts, a Celery consumer can stay up and never hear another message.
         threading.Thread(target=lane.poll, args=(UNWOKEN_POLL_SECONDS,), daemon=True).start()
-        consume(name, lane.queues, lane.drain)
+        consume(settings.REDIS_URL, name, lane.queues, lane.drain)
     else:
         lane.poll(POLL_SECONDS)
 

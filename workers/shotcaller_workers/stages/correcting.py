@@ -8,9 +8,10 @@ from shotcaller.timeline.plan import Plan
 from shotcaller.verbs.replan import job_of
 from shotcaller_web.edits.models import Edit
 from shotcaller_web.edits.plans import delocalised, localised
+from shotcaller_web.edits.versions import latest_of
 from shotcaller_web.jobs.models import Job, Task
 from shotcaller_web.jobs.options import Change
-from shotcaller_web.review.correcting import applied, latest_of
+from shotcaller_web.review.correcting import applied
 from shotcaller_workers.outcomes import Next, Outcome
 from shotcaller_workers.stages.planning import NotQuickError, while_quick
 from shotcaller_workers.work import Work
@@ -47,6 +48,6 @@ def _corrected(work: Work, progress: Progress) -> Outcome:
 
 
 def _solved(work: Work, progress: Progress, wanted: Plan, earlier: Plan) -> Plan:
-    local = localised(wanted, work.paths)
+    local = localised(wanted, work.places)
     job = job_of(local, work.backend, progress, work.media(local))
-    return delocalised(job.plan_again(local, earlier), work.paths)
+    return delocalised(job.plan_again(local, earlier), work.places)

@@ -9,7 +9,7 @@ from shotcaller_workers.work import Work
 
 
 def start(work: Work) -> Outcome:
-    if all(footage.projection not in ("flat", "") for footage in work.footage):
+    if all(footage.is_panorama for footage in work.footage):
         count = len(work.footage)
         reason = "It is a 360° video." if count == 1 else f"All {count} files are 360° videos."
         return _suggested(work, Suggestion(kind="pilot", reason=reason))

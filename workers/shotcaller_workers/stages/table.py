@@ -17,6 +17,7 @@ FIRST_STAGES: dict[str, str] = {
     Job.Kind.REPLAN: "planning:start_again",
     Job.Kind.CORRECT: "correcting:start",
     Job.Kind.RENDER: "rendering:start",
+    Job.Kind.ANGLES: "angles:start",
     Job.Kind.TRAIN: "training:start",
     Job.Kind.CAMPAIGN: "campaigns:start",
 }
@@ -31,6 +32,7 @@ STAGES = {
     "correct": "correcting:correct",
     "draw": "rendering:draw",
     "join": "rendering:join",
+    "film": "angles:film",
     "watch_labelled": "training:watch",
     "train": "training:train",
     "split": "campaigns:split",

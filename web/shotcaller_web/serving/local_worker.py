@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 
 WORKER = (sys.executable, "-P", "-m", "shotcaller", "worker")
@@ -19,11 +18,11 @@ NICENESS = 5
 logger = logging.getLogger(__name__)
 
 
-def supervise(stopping: threading.Event, command: Sequence[str] = WORKER) -> None:
+def keep_a_worker(stopping: threading.Event) -> None:
     pause = 0.5
     while not stopping.is_set():
         started = time.monotonic()
-        status = _run(command, stopping)
+        status = _run(stopping)
         if time.monotonic() - started > LONGEST_PAUSE_SECONDS:
             pause = 0.5
         if not stopping.is_set():
@@ -32,10 +31,10 @@ def supervise(stopping: threading.Event, command: Sequence[str] = WORKER) -> Non
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
 
 
-def _run(command: Sequence[str], stopping: threading.Event) -> int:
+def _run(stopping: threading.Event) -> int:
     """The worker watches its input, which closes even if the server is killed."""
     variables = os.environ | {"SHOTCALLER_SUPERVISED": "1"}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, env=variables, process_group=0) as worker:
+    with subprocess.Popen(WORKER, stdin=subprocess.PIPE, env=variables, process_group=0) as worker:
         with suppress(ProcessLookupError):
             niceness = os.getpriority(os.PRIO_PROCESS, 0) + NICENESS
             os.setpriority(os.PRIO_PGRP, worker.pid, niceness)

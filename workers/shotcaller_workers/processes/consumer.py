@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 
-from celery import Celery
 from celery.signals import setup_logging
-from django.conf import settings
 
-from shotcaller_web.jobs.dispatch import CELERY_TASK
+from shotcaller_web.jobs.dispatch import CELERY_TASK, celery_app
 
 
-def consume(name: str, queues: list[str], drain: Callable[[], object]) -> None:
-    app = Celery("shotcaller", broker=settings.REDIS_URL, fixups=[])
+def consume(url: str, name: str, queues: list[str], drain: Callable[[], object]) -> None:
+    app = celery_app(url)
     app.conf.update(
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
