@@ -1,7 +1,14 @@
-# The detector on an NVIDIA GPU: docker compose -f docker-compose.yml -f docker-compose.gpu.yml up
+# On an NVIDIA GPU: docker compose -f docker-compose.yml -f docker-compose.gpu.yml up
 services:
   models:
     command: [shotcaller, models, --triton, /triton, --gpu]
+
+  # For NVDEC and NVENC.
+  worker:
+    deploy:
+      resources:
+        reservations:
+          devices: [{driver: nvidia, count: all, capabilities: [gpu, compute, utility, video]}]
 
   triton:
     build: !override {context: ., dockerfile: docker/Dockerfile.gpu}

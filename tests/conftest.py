@@ -16,6 +16,8 @@ def _empty_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHOTCALLER_MODELS", str(models_folder()))
         patch.setenv("SHOTCALLER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        # Or the tests that run beside a worker would leave it next to no processor time.
+        patch.setenv("SHOTCALLER_LOW_PRIORITY", "false")
         yield
 
 

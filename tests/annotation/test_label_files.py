@@ -5,7 +5,7 @@ from shotcaller_annotation.labels.accepted import meeting_labels, sphere_labels
 from shotcaller_annotation.models import Piece
 from shotcaller_training.pilot.labels import read_labels
 from tests.support.annotating import described_campaign, meeting, panorama
-from tests.web.furniture import API, described_footage, refusal
+from tests.web.furniture import API, described_footage, make_edit, refusal
 
 CLEAN = "frame,yaw,pitch\r\n3,-170.5,4.25\r\n4,10.0,0.0\r\n"
 
@@ -38,7 +38,8 @@ def test_a_file_as_people_save_it_gives_the_same_labels(api, clip, content):
     ("content", "message"),
     [
         ("frame,yaw\n1,2", "labels: no header row with the columns frame, yaw, pitch"),
-        ("frame,yaw,pitch\n1,2,", "labels, line 2: pitch '' is not a number"),
+        ("frame,yaw,pitch\n1,,\n2,,", "the column yaw is empty"),
+        ("frame,yaw,pitch\n1,2,\n2,2,2", "labels, line 2: pitch '' is not a number"),
         ("frame,yaw,pitch\n9999999,0,0", "is past the clip's"),
         (f"{CLEAN}5,1°,1°".encode("cp1252"), "save it as UTF-8"),
         ("[" + "{}," * 1_000_000 + "{}]", "limit of 1,000,000 rows"),
@@ -47,7 +48,7 @@ def test_a_file_as_people_save_it_gives_the_same_labels(api, clip, content):
         ("[" * 100_000, "not usable JSON"),
         ("", "no header row"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_refused_with_the_cause(api, clip, content, message):
     status, said = refusal(send(api, clip, content))
@@ -77,6 +78,13 @@ def test_a_meetings_labels_go_in_and_out_and_a_name_never_becomes_a_formula(api,
     assert labels.stretches == [(0, 60, "Ana"), (60, 100, "=Ben")]
     assert "not one of Left, Right" in refusal(send(api, path, "start,end,camera\n0,1,Wide"))[1]
     assert "inside another" in refusal(send(api, path, "start,end,camera\n0,2,Left\n1,3,Right"))[1]
+
+
+def test_a_name_is_found_however_its_accents_are_stored(api, project):
+    cast = {"people": [{"name": "Zoë"}], "cameras": [{"name": "Left", "shows": ["Zoë"]}]}
+    path = f"{API}/edits/{make_edit(described_footage(project), cast=cast).id}"
+    send(api, path, "start,end,target\n0,1,zoe\u0308")
+    assert api.get(f"{path}/labels.json").json()["labels"][0]["target"] == "Zoë"
 
 
 def test_imported_labels_can_go_straight_to_a_checker(api, project, scripted):

@@ -52,6 +52,8 @@ def test_a_gpu_is_asked_for_only_by_the_override(tmp_path):
     assert with_gpu["models"]["command"] == [*plain["models"]["command"], "--gpu"]
     (device,) = with_gpu["triton"]["deploy"]["resources"]["reservations"]["devices"]
     assert device["capabilities"] == ["gpu"]
+    (device,) = with_gpu["worker"]["deploy"]["resources"]["reservations"]["devices"]
+    assert "video" in device["capabilities"]
 
 
 def test_settings_in_the_env_file_reach_the_services(tmp_path):

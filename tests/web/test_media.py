@@ -61,6 +61,13 @@ def test_a_file_that_a_worker_replaces_at_that_moment_is_still_sent(api, footage
     assert body(api.get(url)) == b"new"
 
 
+def test_a_filmstrip_that_grows_gets_a_new_address(api, footage):
+    early = api.get(f"{API}/footage/{footage.id}/").json()["filmstrip_url"]
+    Footage.objects.update(filmstrip_frames=12)
+    assert api.get(f"{API}/footage/{footage.id}/").json()["filmstrip_url"] != early
+    assert body(api.get(early)) == BYTES
+
+
 def test_what_is_not_there_is_not_found(api, project, footage, url):
     store().delete(footage.proxy)
     unmade = upload(api, project).id

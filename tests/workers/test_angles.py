@@ -26,7 +26,7 @@ def test_each_virtual_camera_becomes_footage_that_a_new_edit_cuts_between(projec
     plan = {
         "rate": "30",
         "size": [64, 36],
-        "sources": [{"id": "wide", "path": wide.path, "camera": "Room", "duration": 2 / 3}],
+        "sources": [{"id": "wide", "path": wide.path, "camera": "Room"}],
         "angles": angles,
         "cast": {
             "people": [{"name": name} for name in CROPS],

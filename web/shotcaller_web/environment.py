@@ -27,6 +27,7 @@ class Environment(BaseModel, frozen=True, validate_default=True):
     team_storage: ByteSize = ByteSize(2 * 10**12)
     requests_per_minute: PositiveInt = 6000
     lease_seconds: Annotated[float, Field(ge=2, le=3600)] = 20
+    low_priority: bool = True
     private_webhooks: bool = False
     metrics_token: Annotated[str, Field(min_length=16)] | None = None
     log_format: Literal["json", "text"] = "text" if os.isatty(2) else "json"

@@ -22,6 +22,7 @@ LARGEST_FILE_BYTES = int(_given.largest_file)
 TEAM_STORAGE_BYTES = int(_given.team_storage)
 REQUESTS_PER_MINUTE = _given.requests_per_minute
 LEASE = timedelta(seconds=_given.lease_seconds)
+LOW_PRIORITY = _given.low_priority
 PRIVATE_WEBHOOKS = _given.private_webhooks
 METRICS_TOKEN = _given.metrics_token
 

@@ -14,11 +14,13 @@ import numpy as np
 
 from shotcaller.errors import InputError
 from shotcaller.geometry import sphere
+from shotcaller.multicam.setup.names import folded
 from shotcaller.timeline.tables import Table, read_table
 from shotcaller.timeline.text_files import read_text
 from shotcaller_annotation.marks import NOTHING, Mark, stretches_of
 
 SPHERE_COLUMNS = ("frame", "yaw", "pitch")
+NAME_COLUMNS = ("camera", "target")
 MOST_ROWS = 1_000_000
 """Over four hours at 60 frames a second. A longer recording takes several files."""
 FORMULA = "[=+@\t\r-]"
@@ -67,7 +69,7 @@ def table_in(content: bytes, required: Sequence[str]) -> Table:
             # Counted before parsing, after which each costs a hundred times its length.
             if sum(map(text.count, "{[" if is_json else "\n")) > MOST_ROWS:
                 raise InputError(f"labels: more than the limit of {MOST_ROWS:,} rows")
-            table = _json_table(text, required) if is_json else read_table(path, required)
+            table = _json_table(text, required) if is_json else _csv_table(path, required)
         except InputError as error:
             raise InputError(str(error).replace(f"{folder}/", "")) from error
     return replace(table, path=Path("labels"))
@@ -95,20 +97,29 @@ def meeting_marks(
     fps = float(rate)
     longest = frame_count / fps + 1
     starts, ends = (table.numbers(name, 0, longest) for name in ("start", "end"))
-    numbers: dict[str, Mark] = {name.casefold(): number for number, name in enumerate(choices)}
+    numbers: dict[str, Mark] = {folded(name): number for number, name in enumerate(choices)}
     marks: list[Mark] = []
     for row in np.argsort(starts, kind="stable"):
         name = re.sub(f"^'(?={FORMULA})", "", table.columns[column][row])
-        if name and name.casefold() not in numbers:
+        if name and folded(name) not in numbers:
             raise table.fault(row, column, f"is not one of {', '.join(choices)}")
         if ends[row] <= starts[row]:
             raise table.fault(row, "end", "is not after the start")
         start, end = round(starts[row] * fps), round(ends[row] * fps)
         if start < len(marks):
             raise table.fault(row, "start", "is inside another row's stretch")
-        mark = choices.index(name) if name in choices else numbers.get(name.casefold(), NOTHING)
+        mark = choices.index(name) if name in choices else numbers.get(folded(name), NOTHING)
         marks += [None] * (start - len(marks)) + [mark] * (end - start)
     return marks[:frame_count]
+
+
+def _csv_table(path: Path, required: Sequence[str]) -> Table:
+    """An empty cell says "nothing here", but a whole column of them is a slip."""
+    table = read_table(path, required)
+    for name in (*required, *NAME_COLUMNS):
+        if name in table.columns and not any(table.columns[name]):
+            raise InputError(f"labels: the column {name} is empty")
+    return table
 
 
 def _json_table(text: str, required: Sequence[str]) -> Table:
@@ -117,11 +128,11 @@ def _json_table(text: str, required: Sequence[str]) -> Table:
     except (ValueError, RecursionError) as error:
         raise InputError(f"labels: not usable JSON ({error})") from error
     rows = document.get("labels") if isinstance(document, dict) else document
-    if isinstance(document, dict) and document.get("version", 1) != 1:
+    if isinstance(document, dict) and str(document.get("version", 1)) != "1":
         raise InputError("labels: the file is from a later Shotcaller; upgrade this one")
     if not isinstance(rows, list) or not rows or not all(isinstance(row, dict) for row in rows):
         raise InputError('labels: the JSON has no list of objects under "labels"')
-    names = [*required, *({"camera", "target"} & rows[0].keys())]
+    names = [*required, *(name for name in NAME_COLUMNS if name in rows[0])]
     for number, row in enumerate(rows, 1):
         for name in names:
             if isinstance(row.get(name, []), list | dict):

@@ -59,7 +59,9 @@ class FootageSerializer(serializers.ModelSerializer[Footage]):
         return media_link(self.context["request"], footage, "proxy")
 
     def get_filmstrip_url(self, footage: Footage) -> str | None:
-        return media_link(self.context["request"], footage, "filmstrip")
+        # A page that shows the early filmstrip must fetch the full one that replaces it.
+        url = media_link(self.context["request"], footage, "filmstrip")
+        return url and f"{url}?frames={footage.filmstrip_frames}"
 
 
 class FootageFilters(ByProject):

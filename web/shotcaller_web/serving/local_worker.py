@@ -9,6 +9,8 @@ import threading
 import time
 from contextlib import suppress
 
+from django.conf import settings
+
 WORKER = (sys.executable, "-P", "-m", "shotcaller", "worker")
 GRACE_SECONDS = 10
 LONGEST_PAUSE_SECONDS = 30
@@ -36,7 +38,7 @@ def _run(stopping: threading.Event) -> int:
     variables = os.environ | {"SHOTCALLER_SUPERVISED": "1"}
     with subprocess.Popen(WORKER, stdin=subprocess.PIPE, env=variables, process_group=0) as worker:
         with suppress(ProcessLookupError):
-            niceness = os.getpriority(os.PRIO_PROCESS, 0) + NICENESS
+            niceness = os.getpriority(os.PRIO_PROCESS, 0) + NICENESS * settings.LOW_PRIORITY
             os.setpriority(os.PRIO_PGRP, worker.pid, niceness)
         while worker.poll() is None and not stopping.wait(0.5):
             pass

@@ -50,8 +50,8 @@ def main(name: str, *queues: str) -> None:
     prepares = queues == ("prepare",)
     # Loaded now, so that the first job does not wait for it.
     import_module(f"shotcaller_workers.stages.{'ingesting' if prepares else 'planning'}")
-    if prepares:
-        os.nice(5)  # An edit comes before the previews of its footage.
+    if prepares and settings.LOW_PRIORITY:
+        os.nice(10)  # An edit comes before the previews of its footage.
     lane = Lane(name, list(queues))
     if settings.REDIS_URL:
         from shotcaller_workers.processes.consumer import consume

@@ -33,9 +33,9 @@ function CameraFiles({ version }) {
     location.assign(links.project(page.project.id));
   }
   return html`
-    <div class="row">
-      <p class="grow faint small">These timelines cut the finished video. To change cameras in your editor, have each one rendered as footage, with a new edit that cuts between them.</p>
-      <${Button} icon="cameras" onClick=${start}>Render the cameras<//>
+    <div class="stack tight">
+      <p class="faint small">These timelines cut the finished video. To change cameras in your editor, have each one rendered as footage, with a new edit that cuts between them.</p>
+      <div class="row"><${Button} icon="cameras" onClick=${start}>Render the cameras<//></div>
     </div>`;
 }
 
