@@ -114,6 +114,8 @@ def evaluate(
         from shotcaller_inference.backend import default_backend
         from shotcaller_training.teaching.attention import AttentionSubject
 
+        if group or online:
+            raise InputError("--group and --online do not go with --edl, which scores online too")
         subject = AttentionSubject(default_backend())
         score_and_show(subject, partial(_lessons, edl, folder, no_heads), model, as_json=as_json)
         return

@@ -30,8 +30,8 @@ LEAST_PRESENCE, LEAST_SIZE = 0.1, 0.25
 LONGEST_STILL_SECONDS = 60
 LEAST_SWAY = 0.04
 """In faces. A picture seems to move by a quarter of this, and a listener by several times more."""
-STIRRING = 0.6
-"""Of the lips' activity, which a single word reaches."""
+STIRRING = 1.2
+"""Of the lips' activity. A single word reaches it, and the grain on a picture does not."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ Second 0 of the recording is the start of the first microphone, or of the first 
 are no microphones.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,8 +13,9 @@ from shotcaller.media.probe import Media
 from shotcaller.multicam.observe.listening import RATE
 from shotcaller.multicam.setup.room import Timing
 from shotcaller.multicam.sync.by_sound import place_by_sound
+from shotcaller.multicam.sync.matching import Match
 from shotcaller.multicam.sync.onsets import Line
-from shotcaller.multicam.sync.recorders import merged, recorders
+from shotcaller.multicam.sync.recorders import levelled, merged, recorders
 from shotcaller.multicam.sync.waveform import Device, found_whole, sharpened
 from shotcaller.progress import Progress
 from shotcaller.timeline.plan import Placement
@@ -99,14 +100,19 @@ def _by_sound(
     }
     lines = {path: _line(piece) for path, piece in fixed.items() if path in bands}
     heard = {path: merged(tracks[path], bands) for path in tracks}
-    media = {first: [files[path] for path in group] for first, group in tracks.items()}
+
+    def device_of(first: Path, pieces: Sequence[Match]) -> Device:
+        peaks = (bands[path].max(axis=1) for path in tracks[first])
+        media = [files[path] for path in tracks[first]]
+        return Device(media, heard[first], [levelled(each, each) for each in peaks], pieces)
+
     devices: dict[Path, Device] = {}
     for first, matches in place_by_sound(heard, lines, progress).items():
-        device, others = Device(media[first], heard[first], matches), list(devices.values())
+        device, others = device_of(first, matches), list(devices.values())
         is_clock = not others or first in lines
         devices[first] = device if is_clock else sharpened(device, others)
     for first in [path for path in heard if path not in devices]:
-        if found := found_whole(Device(media[first], heard[first], []), list(devices.values())):
+        if found := found_whole(device_of(first, []), list(devices.values())):
             devices[first] = found
     placed: dict[Path, list[Piece]] = {}
     for first, device in devices.items():

@@ -37,12 +37,17 @@ def merged(tracks: Sequence[Path], bands: Mapping[Path, Bytes]) -> Bytes:
     if len(tracks) == 1:
         return bands[tracks[0]]
     loudest = np.zeros(bands[tracks[0]].shape, np.uint8)
-    for track in (bands[path] for path in tracks):
-        lift = COMMON_PEAK - round(np.percentile(track.max(axis=1), 99.5))
-        table = np.clip(np.arange(256) + lift, 0, 255).astype(np.uint8)
-        table[0] = 0
-        np.maximum(loudest[: len(track)], table[track[: len(loudest)]], out=loudest[: len(track)])
+    for track in (levelled(bands[path], bands[path].max(axis=1)) for path in tracks):
+        np.maximum(loudest[: len(track)], track[: len(loudest)], out=loudest[: len(track)])
     return loudest
+
+
+def levelled(levels: Bytes, loudness: Bytes) -> Bytes:
+    """With the gain that brings the peaks of `loudness` to those of every other track."""
+    lift = COMMON_PEAK - round(np.percentile(loudness, 99.5))
+    table = np.clip(np.arange(256) + lift, 0, 255).astype(np.uint8)
+    table[0] = 0
+    return table[levels]
 
 
 def _in_step(one: Bytes, other: Bytes) -> bool:

@@ -35,6 +35,11 @@ AGREEING_ONSETS = 2.5
 """Whitening makes much of a steady tone or a file's edge, in which nothing begins."""
 LONGEST_COMPARED_WHOLE = 120 * RATE
 EXCERPTS_FOR_DRIFT = 12
+FEW_TURNS = 40 * RATE
+"""In a shorter piece, a change of talker, who sits further off, would be taken for drift."""
+MOST_IGNORED_DRIFT_SECONDS = 0.01
+NEAREST_TRACKS = 2
+"""The talker's own is the loudest. Reading all for each camera would grow with their product."""
 
 
 @dataclass(frozen=True)
@@ -43,14 +48,19 @@ class Device:
 
     tracks: Sequence[Media]
     bands: Bytes
+    """Of all the tracks together."""
+    loudness: Sequence[Bytes]
+    """Of each track, with their gains made alike."""
     pieces: Sequence[Match]
 
     def spectra(self, piece: Match, position: float, length: int = EXCERPT) -> Floats:
         """By channels, of the excerpt that starts at a position of the recording."""
         start = (position - piece.line.shift) / (1 + piece.line.slope) / RATE
         count, speed = length * SAMPLE_RATE // RATE, 1 / (1 + piece.line.slope)
+        during = slice(max(round(start * RATE), 0), max(round(start * RATE) + length, 0))
+        levels = [-int(loudness[during].sum()) for loudness in self.loudness]
         channels = []
-        for media in self.tracks:
+        for media in (self.tracks[index] for index in np.argsort(levels)[:NEAREST_TRACKS]):
             wanted = () if media.video else range(channel_count(media))
             channels += list(excerpt(media, wanted, start, count, speed=speed))
         return np.asarray(fft.rfft(np.array(channels) * np.hanning(len(channels[0])) ** 0.25))
@@ -75,10 +85,12 @@ def _line(device: Device, piece: Match, loudness: Bytes, others: Sequence[Device
     if len(found) < 2:
         return piece.line
     positions, delays = np.transpose(found)
-    slope = piece.line.slope
+    slope, length = piece.line.slope, piece.stop - piece.start
     shifts = piece.line.shift + slope * positions + delays
     if len(found) >= EXCERPTS_FOR_DRIFT:
-        slope = _steadiest_slope(positions, shifts, slope, piece.stop - piece.start)
+        slope = _steadiest_slope(positions, shifts, slope, length)
+    if length < FEW_TURNS and abs(slope) * length < MOST_IGNORED_DRIFT_SECONDS * RATE:
+        slope = 0.0
     return Line(float(np.median(shifts - slope * positions)), slope)
 
 

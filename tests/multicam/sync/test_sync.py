@@ -99,6 +99,13 @@ def test_a_clip_of_two_turns_is_enough(tmp_path):
     assert offsets == pytest.approx({"a": 0, "early": -1.5, "late": 2}, abs=0.01)
 
 
+def test_a_change_of_talker_in_a_short_clip_is_not_taken_for_drift(data, tmp_path):
+    meeting = simulate([("A", 1, 9), ("B", 9.5, 19)], data)
+    recorder = write_sound(tmp_path / "recorder.wav", *map(meeting.microphone, "AB"))
+    cameras = [write_camera(tmp_path / f"{n}.mov", meeting.room(n)) for n in "AB"]
+    assert {part.drift_ppm for part in propose([recorder, *cameras], heads=False).parts} == {0}
+
+
 def test_steady_tones_place_nothing(tmp_path):
     seconds = np.arange(10 * SAMPLE_RATE) / SAMPLE_RATE
     tones = [0.3 * np.sin(2 * np.pi * hertz * seconds) for hertz in (440, 1000)]

@@ -28,7 +28,6 @@ class Batch:
     places: Tensor
     view: Tensor
     has_subject: Tensor
-    appearance: Tensor | None = None
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ def steer(regressor: Regressor, places: Tensor, motion: Tensor) -> tuple[Tensor,
 def joint_loss(selector: Selector, regressor: Regressor, batch: Batch) -> Outcome:
     count, ticks, slots, _ = batch.objects.shape
     state = batch.objects.new_zeros(count, slots, SELECTOR_STATE)
-    log_policy = selector.logits(batch.objects, batch.appearance, state)[0].log_softmax(-1)
+    log_policy = selector.logits(batch.objects, None, state)[0].log_softmax(-1)
 
     # l(i) is where the regressor would be had it been following object i. One step from the present
     # view, as in the paper, moves a smooth regressor too little to tell good objects from bad.
