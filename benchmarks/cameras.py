@@ -11,8 +11,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from doors import command, timed
 from inputs import DATA, made_once
-from timing import command, timed
 
 from shotcaller.geometry import lens
 from shotcaller.media.panorama import recognise_panorama

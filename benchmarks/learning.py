@@ -12,8 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from doors import command
 from inputs import DATA, made_once
-from timing import command
 
 from shotcaller.progress import silent
 from shotcaller_inference.backend import default_backend

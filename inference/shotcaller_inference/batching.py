@@ -1,8 +1,7 @@
 """Running several callers' requests through a graph as one batch."""
 
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
@@ -25,28 +24,27 @@ class Batcher:
     """A batch is whatever other threads asked for during the last one, so nobody waits for one."""
 
     def __init__(self, graph: Graph) -> None:
-        self._graph, self._running = graph, threading.Lock()
+        self._graph, self._runner = graph, ThreadPoolExecutor(1)
         self._waiting: dict[Future[Tensors], Tensors] = {}
 
     def __call__(self, inputs: Tensors) -> Tensors:
         answer: Future[Tensors] = Future()
         self._waiting[answer] = inputs
-        with self._running:
-            if not answer.done():
-                self._run_with_others(answer)
+        self._runner.submit(self._run_with_others, answer)
         return answer.result()
 
     def _run_with_others(self, first: Future[Tensors]) -> None:
+        if first.done():
+            return
         waiting = self._waiting.copy()
         shapes = {answer: [t.shape for t in inputs.values()] for answer, inputs in waiting.items()}
         alike = [first, *(a for a in waiting if a is not first and shapes[a] == shapes[first])]
         batch = alike[: next(size for size in BATCH_SIZES if size <= len(alike))]
         try:
-            results = run_together(self._graph, [waiting[answer] for answer in batch])
+            results = run_together(self._graph, [self._waiting.pop(answer) for answer in batch])
+        except Exception as error:
+            for answer in batch:
+                answer.set_exception(error)
+        else:
             for answer, result in zip(batch, results, strict=True):
                 answer.set_result(result)
-        finally:
-            # After a failure the others try for themselves.
-            for answer in batch:
-                if answer is first or answer.done():
-                    del self._waiting[answer]

@@ -13,8 +13,8 @@ from shotcaller_inference.store import ModelFile
 from shotcaller_inference.wheels import PACKED_MODELS
 
 CUDA = "CUDAExecutionProvider"
-# Trying every convolution algorithm takes seconds, and tensor cores want the channels last.
-CUDA_OPTIONS = {"cudnn_conv_algo_search": "HEURISTIC", "prefer_nhwc": "1"}
+# Trying every convolution algorithm takes seconds.
+CUDA_OPTIONS = {"cudnn_conv_algo_search": "HEURISTIC"}
 
 
 def open_graph(model: str, file: ModelFile, *, on_cuda: bool = False) -> Graph:

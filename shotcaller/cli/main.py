@@ -1,5 +1,6 @@
 """The commands, and how a failure reaches the user."""
 
+import os
 import signal
 import sys
 from typing import NoReturn
@@ -61,6 +62,8 @@ app.add_typer(evaluate, name="evaluate")
 def main() -> None:
     # Unwinding, rather than dying on the spot, is what removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Our matrices are small, and BLAS threads that wait by spinning take the decoders' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="shotcaller")
     except Exception as error:

@@ -14,7 +14,9 @@ import numpy as np
 from shotcaller.arrays import Floats, Ints, Pixels
 
 F = TypeVar("F", bound=Callable[..., Any])
-f32, i32, u32 = np.float32, np.int32, np.uint32
+f32 = np.float32
+i32 = np.int32
+u32 = np.uint32
 Source = tuple[Pixels, i32, i32, i32]
 """Each sample with the three after it as one word, the stride, and the last column and row."""
 Target = tuple[Pixels, int, int, int]

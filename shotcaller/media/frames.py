@@ -163,7 +163,9 @@ class FrameReader:
     def _upright(self, frames: Iterator[av.VideoFrame]) -> Iterator[Timed]:
         picture = self._picture
         filters = [("bwdif", "mode=send_frame")] if picture.interlaced else []
-        if steps := [*filters, *UPRIGHT_FILTERS[picture.rotation]]:
+        # Alone, `vflip` gives the same memory with its rows counted backwards.
+        flip = [("vflip", None), ("copy", None)] if picture.mirrored else []
+        if steps := [*filters, *flip, *UPRIGHT_FILTERS[picture.rotation]]:
             frames = _filtered(frames, steps)
         scaler = VideoReformatter()
         for frame in frames:

@@ -36,21 +36,20 @@ def nvenc_takes(size: tuple[int, int], options: Mapping[str, str]) -> bool:
 
 
 def _nvdec(*, or_software: bool = True) -> HWAccel:
-    # A context of its own would take each reader a third of a second, and 300 MB of the card.
-    return HWAccel("cuda", allow_software_fallback=or_software, options={"primary_ctx": "1"})
+    """With a CUDA context of its own: FFmpeg refuses the shared one once ONNX Runtime has it."""
+    return HWAccel("cuda", allow_software_fallback=or_software)
 
 
 def _may_use_gpu() -> bool:
-    return settings.device() != "cpu" and _gpu() is not None
+    return settings.device() != "cpu" and _has_gpu()
 
 
 @cache
-def _gpu() -> av.VideoCodecContext | None:
-    """A decoder that is never used, but keeps the card's context alive between readers."""
+def _has_gpu() -> bool:
     try:
-        return av.CodecContext.create("h264", "r", _nvdec())
+        return av.CodecContext.create("h264", "r", _nvdec()).is_hwaccel
     except (av.FFmpegError, ValueError):
-        return None
+        return False
 
 
 @lru_cache(maxsize=256)

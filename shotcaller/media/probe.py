@@ -1,5 +1,6 @@
 """What a file holds. Its second 0 is its first picture, or its first sound if it has no picture."""
 
+import math
 import re
 import struct
 from dataclasses import dataclass, replace
@@ -47,6 +48,8 @@ class Picture:
     """FFmpeg's AVStereo3DType."""
     pose: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """The yaw, pitch and roll by which a player turns the sphere."""
+    mirrored: bool = False
+    """The stored picture is to be flipped top to bottom, before it is turned by `rotation`."""
     cube_padding: int = 0
     mesh: bool = False
     twin_stream: int | None = None
@@ -169,7 +172,8 @@ def _pixel_count(path: Path, stream: av.VideoStream) -> int:
 
 
 def _picture(stream: av.VideoStream, frame: av.VideoFrame, rate: Fraction) -> Picture:
-    rotation = round(frame.rotation / 90) * 90 % 360
+    a, b, _, c, d = _numbers(frame, "DISPLAYMATRIX", 5) or (0, 0, 0, 0, 0)
+    rotation = round(math.degrees(math.atan2(-b, a)) / 90) * 90 % 360
     pixel_aspect = stream.sample_aspect_ratio or Fraction(1)
     sideways = rotation in (90, 270)
     # AVSphericalMapping: the projection, a pose in 16.16 degrees, four bounds, and the padding.
@@ -183,6 +187,7 @@ def _picture(stream: av.VideoStream, frame: av.VideoFrame, rate: Fraction) -> Pi
         colour=Colour.of(frame),
         deep=frame.format.components[0].bits > 8,
         rotation=rotation,
+        mirrored=a * d < b * c,
         interlaced=bool(frame.interlaced_frame),
         spherical_tag=tag,
         stereo_tag=next(iter(_numbers(frame, "STEREO3D", 1)), None),

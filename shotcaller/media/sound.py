@@ -1,7 +1,8 @@
 """Decoding sound: steady samples on the file's own clock, with silence where it has none."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, groupby
 from operator import itemgetter
 
 import av
@@ -88,15 +89,37 @@ def _decoded(
     with opened(media.path, probed=True) as container:
         if start > PREROLL_SECONDS:
             container.seek(int((media.start_seconds + start - PREROLL_SECONDS) * av.time_base))
-        downmix = width == 2 < stream.channels
-        resampler = av.AudioResampler("flt", "stereo" if downmix else None, stream.sample_rate)
         track = container.streams[stream.stream]
         assert isinstance(track, av.AudioStream)
-        for time, batch in _batches(container.decode(track)):
-            for frame in resampler.resample(batch):
-                samples = frame.to_ndarray().reshape(frame.samples, -1)
-                seconds = None if time is None else time - media.start_seconds
-                yield seconds, np.broadcast_to(samples, (frame.samples, width))
+        # Joined recordings and broadcasts change their format on the way.
+        for _, frames in groupby(_intact(container.demux(track)), _format_of):
+            resampler = None
+            for time, batch in _batches(frames):
+                resampler = resampler or _resampler(batch, stream, width)
+                for frame in resampler.resample(batch):
+                    samples = frame.to_ndarray().reshape(frame.samples, -1)
+                    seconds = None if time is None else time - media.start_seconds
+                    yield seconds, np.broadcast_to(samples, (frame.samples, width))
+
+
+def _intact(packets: Iterable["av.Packet[av.AudioStream]"]) -> Iterator[av.AudioFrame]:
+    """A damaged packet leaves a gap, as it does in a player."""
+    for packet in packets:
+        with suppress(av.InvalidDataError):
+            yield from packet.decode()
+
+
+def _format_of(frame: av.AudioFrame) -> tuple[str, int, int]:
+    return frame.format.name, frame.layout.nb_channels, frame.sample_rate
+
+
+def _resampler(first: av.AudioFrame, stream: SoundStream, width: int) -> av.AudioResampler:
+    """To `width` channels, or to one that fills them all."""
+    remixed = first.layout.nb_channels not in (1, width)
+    layout = ("stereo" if width == 2 else f"{width}c") if remixed else None
+    # Left to itself, FFmpeg lets a mix of floating-point channels exceed full scale.
+    options = {"rematrix_maxval": "1"} if remixed else None
+    return av.AudioResampler("flt", layout, stream.sample_rate, options=options)
 
 
 def _batches(frames: Iterable[av.AudioFrame]) -> Iterator[tuple[float | None, av.AudioFrame]]:

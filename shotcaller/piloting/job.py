@@ -104,6 +104,11 @@ class PilotJob:
         if not all(isinstance(pin, Moment | Remove) for pin in pins):
             raise InputError("a 360° edit has no cameras to pin; use follow or view")
         check_within(pins, recording.frame_count, recording.rate)
+        removed = [range(pin.start, pin.end) for pin in pins if isinstance(pin, Remove)]
+        for gap in recording.gaps:
+            if not any(gap[len(gap) // 2] in frames for frames in removed):
+                start, end = (float(frame / recording.rate) for frame in (gap.start, gap.stop))
+                raise InputError(f"no chapter has a picture from {start:.1f} to {end:.1f} s")
         stage = self.stage(style, pins)
         framing = Framing(size[0] / size[1], recording.pixels_per_degree, style.fov)
         models = ["detector", selector.MODEL]

@@ -53,6 +53,13 @@ class Recording:
     def mix(self) -> Mix:
         return Mix(tracks=[t for name, clip in self.footage.items() for t in tracks_of(name, clip)])
 
+    @property
+    def gaps(self) -> list[range]:
+        """Where a chapter's picture ends over a second before the next one starts."""
+        lengths = (_frame_count(self.footage[source.id], self.rate) for source in self.sources)
+        rests = (span[length:] for span, length in zip(self.spans, lengths, strict=True))
+        return [rest for rest in rests if len(rest) > self.rate]
+
     def levelling(self, frames: Ints) -> Floats:
         """For each frame, the turn from the sphere as a player shows it to the level one."""
         pitch, roll = np.array([source.level or (0, 0) for source in self.sources]).T

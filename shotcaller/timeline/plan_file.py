@@ -1,6 +1,7 @@
 """`plan.json` on disk."""
 
 import json
+import os
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -15,9 +16,9 @@ MOST_DESCRIBED_FAULTS = 1000
 _LISTS = {"sources", "shots", "pins", "doubts"}
 
 
-def load_plan(path: Path) -> Plan:
+def load_plan(path: str | os.PathLike[str]) -> Plan:
     """The plan in a file or in a job's folder, with its sources' paths made absolute."""
-    path = path / FILE_NAME if path.is_dir() else path
+    path = Path(path, FILE_NAME) if Path(path).is_dir() else Path(path)
     try:
         plan = Plan.model_validate_json(read_text(path))
     except ValidationError as error:

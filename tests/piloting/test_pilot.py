@@ -109,6 +109,12 @@ def test_chapters_given_out_of_order_make_one_path_and_one_sound(clip, out, tmp_
     joined, whole = samples(tmp_path / "out/video.mp4"), samples(out / "video.mp4")
     assert np.abs(joined - whole).max() < 0.02
 
+    late = plan.sources[2].model_copy(update={"offset": 3600.0})
+    with pytest.raises(
+        shotcaller.InputError, match=r"no chapter has a picture from 2\.0 to 3600\.0 s"
+    ):
+        shotcaller.replan(plan.model_copy(update={"sources": [*plan.sources[:2], late]}))
+
 
 def test_the_cameras_yaw_shake_is_taken_out(tmp_path):
     def heading(seconds):

@@ -1,5 +1,8 @@
 """A sphere's proxy is made in parts, by the pilot or by its own task."""
 
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -9,11 +12,13 @@ from shotcaller_web.files.storage import store
 from shotcaller_web.footage.models import Footage
 from shotcaller_web.jobs.creating import create_job
 from shotcaller_web.jobs.models import Task
+from shotcaller_workers.previews import spheres
 from tests.support.numbered import write_numbered
 from tests.support.programs import ffmpeg, pictures, samples, streams
 from tests.workers.driving import drain, ended, stored, uploaded
 
 FRAMES = 75
+LATER = datetime(2100, 1, 1, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -57,3 +62,19 @@ def test_a_pilot_job_after_the_proxy_makes_no_parts(project, sphere):
     drain([Task.Queue.PREPARE])
     assert ended(create_job(project, "pilot", [sphere], options={"render": False})).version
     assert_whole(sphere)
+
+
+def test_the_proxy_rests_while_a_pilot_watches_and_carries_on_if_that_fails(
+    project, sphere, monkeypatch
+):
+    job = ended(create_job(project, "pilot", [sphere]), [Task.Queue.QUICK])
+    watching, rests = job.tasks.filter(stage="watch", piece=1), []
+    watching.update(state=Task.State.RUNNING, worker="other", leased_until=LATER)
+
+    def rest(seconds):
+        rests.append(store().keys(f"{sphere.folder}/proxy-parts"))
+        watching.delete()
+
+    monkeypatch.setattr(spheres, "time", SimpleNamespace(sleep=rest))
+    assert_whole(sphere)
+    assert [len(parts) for parts in rests] == [1]

@@ -19,7 +19,6 @@ VERSION = 2
 LONG_SECONDS = 1200
 """From this length a file repays the start of a process. Decoding sound returns to Python for every
 20 ms of it, so threads that do it mostly wait for each other."""
-MOST_CHANNELS = 32
 RATE = 100
 """Measurements a second. Number `n` is centred on the file's second `n / RATE`."""
 SAMPLE_RATE, WINDOW = 8000, 256

@@ -6,10 +6,11 @@ from pathlib import Path
 from shotcaller.errors import InputError
 from shotcaller.media.probe import Media, probe
 from shotcaller.media.sound import channel_count
-from shotcaller.multicam.observe.listening import MOST_CHANNELS
 from shotcaller.multicam.setup.names import EVERYONE, folded, role_by_name
 from shotcaller.multicam.setup.room import Room
 from shotcaller.timeline.cast import SCREENS
+
+MOST_CHANNELS = 32
 
 
 def open_files(room: Room) -> dict[Path, Media]:

@@ -5,10 +5,11 @@ made in parts, one for each piece that the pilot watches, by whichever task gets
 """
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -22,12 +23,14 @@ from shotcaller.piloting.observe.pieces import pieces_of
 from shotcaller.timeline.plan import Projection
 from shotcaller_web.files.storage import store
 from shotcaller_web.footage.models import Footage
+from shotcaller_web.jobs.models import Task
 from shotcaller_workers.previews import browser
 from shotcaller_workers.previews.process import footage_input, running
 from shotcaller_workers.previews.proxies import frame_count, write_with_sound
 
 PANORAMA_PIXELS = 1440 * 720
-FRAMES_BETWEEN_LOOKS = 10
+FRAMES_BETWEEN_LOOKS = 5
+REST_SECONDS = 0.2
 
 
 class OvertakenError(Exception):
@@ -91,10 +94,22 @@ class SphereProxy:
         frames, rate = self._parts[index], self._media.picture.rate
         with PanoramaReader(self._media, self._layout) as reader, self.part(index) as add:
             for done, frame in enumerate(frames):
-                report((parts_done + done / len(frames)) / len(self._parts))
-                if done % FRAMES_BETWEEN_LOOKS == 0 and store().exists(self._key(index)):
-                    raise OvertakenError
+                tell = partial(report, (parts_done + done / len(frames)) / len(self._parts))
+                if done % FRAMES_BETWEEN_LOOKS == 0:
+                    self._give_way(index, tell)
                 add(frame, reader.at(float(frame / rate)))
+
+    def _give_way(self, index: int, tell: Callable[[], None]) -> None:
+        """Rest while a pilot watches this part, and carry on only if it has not left it."""
+        watching = Task.objects.filter(
+            job__footage=self._footage, stage="watch", piece=index, state=Task.State.RUNNING
+        )
+        tell()
+        while watching.exists():
+            time.sleep(REST_SECONDS)
+            tell()
+        if store().exists(self._key(index)):
+            raise OvertakenError
 
     def _listing(self, parts: Sequence[range]) -> Path:
         """A file's own length is rounded to milliseconds, so each is given in microseconds."""

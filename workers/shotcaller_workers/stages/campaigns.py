@@ -21,9 +21,9 @@ from shotcaller_web.edits.plans import footage_in, localised, stored_plan
 from shotcaller_web.jobs.models import Task
 from shotcaller_workers.drafts import publish_file, store_draft
 from shotcaller_workers.outcomes import Next, Outcome
+from shotcaller_workers.previews.browser import KEYFRAME_SECONDS
 from shotcaller_workers.stages import costs
 from shotcaller_workers.stages.observing import pilot_job, watching_tasks
-from shotcaller_workers.previews.browser import KEYFRAME_SECONDS
 from shotcaller_workers.work import Work
 
 PIECES_IN_A_TASK = 6

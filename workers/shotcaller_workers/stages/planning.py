@@ -98,7 +98,8 @@ def _directed(work: Work, progress: Progress) -> Plan:
     common["model"] = work.model_folder(Kind.ATTENTION if is_cut else Kind.PILOT) or SHIPPED
     if work.job.base:
         again = work.options(ReplanOptions)
-        base = localised(stored_plan(work.job.base), work.paths)
+        base = localised(stored_plan(work.job.base), work.places)
+        common["footage"] = work.media(base)
         return replan(base, pins=again.pins, style=again.style, size=again.size, **common)
     if work.job.kind == Job.Kind.CUT:
         given = work.options(CutOptions)
