@@ -134,10 +134,10 @@ def through_lenses(
 
 @compiled(inline="always")
 def _cubic_weights(place: f32) -> tuple[f32, f32, f32, f32]:
-    """Keys's kernel with a = -0.75, as in OpenCV."""
+    """Catmull-Rom. OpenCV's sharper kernel ripples on a gradient, which costs the encoder bits."""
     t = place - np.floor(place)
-    ends = f32(-0.75) * t * (f32(1) - t)
-    second = (f32(1.25) * t - f32(2.25)) * t * t + f32(1)
+    ends = f32(-0.5) * t * (f32(1) - t)
+    second = (f32(1.5) * t - f32(2.5)) * t * t + f32(1)
     return ends - ends * t, second, f32(1) - ends - second, ends * t
 
 

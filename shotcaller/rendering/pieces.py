@@ -20,7 +20,7 @@ from shotcaller.timeline.plan import Mix, Pane, Plan, Shot
 
 PIECE_FRAMES = 250
 """The encoder's own longest run between keyframes, so that pieces cost next to no bits."""
-RENDERER_VERSION = 2
+RENDERER_VERSION = 3
 """Raise this when the same plan comes to give another picture or sound."""
 KEY_LENGTH = 20
 

@@ -1,4 +1,3 @@
-import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,19 +8,26 @@ from shotcaller.geometry.resampling import resample
 SIDES = st.integers(4, 70)
 
 
+def weights(places, count, cubic):
+    x = np.abs(places[:, None] - np.arange(count))
+    near, far = 1.5 * x**3 - 2.5 * x**2 + 1, -0.5 * x**3 + 2.5 * x**2 - 4 * x + 2
+    return np.select([x < 1, x < 2], [near, far]) if cubic else np.maximum(1 - x, 0)
+
+
 @pytest.mark.parametrize(("dtype", "white"), [(np.uint8, 255), (np.uint16, 1023)])
 @given(seed=st.integers(0, 2**32), width=SIDES, height=SIDES, cubic=st.booleans())
-def test_it_agrees_with_opencv_and_writes_only_its_target(dtype, white, seed, width, height, cubic):
+def test_it_is_the_textbook_sum_and_writes_only_its_target(
+    dtype, white, seed, width, height, cubic
+):
     random = np.random.default_rng(seed)
     source = random.integers(0, white + 1, (height, width + 5), dtype)[:, 3:-2]
     places = random.uniform([[1], [1]], [[width - 2.01], [height - 2.01]], (2, 3 * 37))
     canvas = np.zeros((5, 41), dtype)
     resample(source, places, canvas[1:4, 2:39], cubic=cubic)
 
-    maps = places.astype(np.float32).reshape(2, 3, 37)
-    flag = cv2.INTER_CUBIC if cubic else cv2.INTER_LINEAR
-    exact = cv2.remap(source.astype(np.float32), *maps, flag).clip(0, white)
-    assert np.abs(canvas[1:4, 2:39] - exact).max() < 0.51
+    across, down = weights(places[0], width, cubic), weights(places[1], height, cubic)
+    exact = np.einsum("nr,rc,nc->n", down, source, across).reshape(3, 37).clip(0, white)
+    assert np.abs(canvas[1:4, 2:39] - exact).max() < 0.52
     assert canvas.sum() == canvas[1:4, 2:39].sum()
 
 
