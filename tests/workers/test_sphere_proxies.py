@@ -78,3 +78,9 @@ def test_the_proxy_rests_while_a_pilot_watches_and_carries_on_if_that_fails(
     monkeypatch.setattr(spheres, "time", SimpleNamespace(sleep=rest))
     assert_whole(sphere)
     assert [len(parts) for parts in rests] == [1]
+
+
+def test_a_preview_that_fails_does_not_fail_the_edit(project, sphere, monkeypatch):
+    monkeypatch.setattr(spheres.browser, "picture_options", lambda _: {"c:v": "absent"})
+    assert ended(create_job(project, "pilot", [sphere], options={"render": False})).version
+    assert store().keys(f"{sphere.folder}/proxy-parts") == []

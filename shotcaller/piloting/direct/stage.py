@@ -71,7 +71,11 @@ class Stage:
         return dict(sorted(pins.items()))
 
     def may_cut(self, tick: int) -> bool:
-        return all(abs(tick - joined) > TICKS_PER_SECOND for joined in self.pins_by_tick(Join))
+        return all(abs(tick - joined) > TICKS_PER_SECOND for joined in self._joins)
+
+    @cached_property
+    def _joins(self) -> list[int]:
+        return [*self.pins_by_tick(Join)]
 
     def frames_of(self, ticks: range) -> range:
         """A cut that a pin brings about falls on the pin's own frame, between two ticks."""

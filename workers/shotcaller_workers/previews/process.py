@@ -25,6 +25,10 @@ PIPE_BYTES = 2**20
 logger = logging.getLogger(__name__)
 
 
+class PreviewError(InputError):
+    """FFmpeg failed. An edit of the same footage still may not."""
+
+
 def footage_input(media: Media, **options: object) -> Stream:
     only_the_file = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
     return ffmpeg.input(f"file:{media.path}", reinit_filter=0, **only_the_file, **options)
@@ -65,7 +69,7 @@ def running(
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     if process.returncode or not target.exists():
         logger.warning(f"FFmpeg ended with status {process.returncode}: {complaints}")
-        raise InputError(f"{media.path.name}: FFmpeg could not make a preview; it may be damaged")
+        raise PreviewError(f"{media.path.name}: FFmpeg could not make a preview; it may be damaged")
 
 
 def _complaints(process: "Popen[bytes]", media: Media, report: Report) -> str:

@@ -1,5 +1,7 @@
 """The slow look at footage, in pieces that any worker can take. Each leaves a cache entry."""
 
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from shotcaller.multicam.setup.room import Room
@@ -11,6 +13,7 @@ from shotcaller_web.footage.probes import media_of
 from shotcaller_web.jobs.models import Job, Task
 from shotcaller_web.jobs.options import CutOptions, PilotOptions
 from shotcaller_workers.outcomes import Next, Outcome
+from shotcaller_workers.previews.process import PreviewError
 from shotcaller_workers.previews.spheres import SphereProxy
 from shotcaller_workers.stages import costs
 from shotcaller_workers.stages.ingesting import sphere_proxy
@@ -48,8 +51,9 @@ def studying_tasks(work: Work) -> list[Next]:
 def watch(work: Work) -> Outcome:
     job, index = pilot_job(work), work.task.piece
     proxy = _unmade_proxy(work, job.recording)
-    if proxy and proxy.wants(index):
-        with proxy.part(index) as add:
+    if proxy and proxy.wants(index) and shutil.which("ffmpeg"):
+        # By then the piece is observed. The proxy's own task will meet the failure and report it.
+        with suppress(PreviewError), proxy.part(index) as add:
             job.observe_piece(index, work.report, on_frame=add)
     else:
         job.observe_piece(index, work.report)
