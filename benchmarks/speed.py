@@ -7,9 +7,11 @@ is one run with an empty cache. Inputs are simulated, and are made when first ne
 """
 
 import argparse
+import json
 import math
 import time
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import doors
@@ -28,6 +30,7 @@ SHOOTS = {"2-cameras": 2, "8-cameras": 8}
 LENGTHS = 10, 60, 600
 THREE_HOURS = 3 * 3600
 SHORTEST_CORRECTED_SECONDS = 60
+JOB_MEASURES = "analysis", "corrections", "job", "library", "server"
 
 
 def show(name, seconds, megabytes=None):
@@ -49,16 +52,19 @@ class Bench:
     def decode(self):
         show("floor: decoding", peers.decoding(*self.files))
 
-    def steps(self):
-        """The job in its two halves, and then two corrections."""
-        out, job = self.scratch / "steps", (self.verb, *self.files, *self.flags)
-        with empty_cache():
-            show("analysis, CLI", *command(*job, "--no-render", "-o", out))
-            if SHORTEST_CORRECTED_SECONDS <= self.seconds < THREE_HOURS:
-                show("first render, CLI", *command("render", out, "-o", out / "video.mp4"))
-                show("one correction and its render, CLI", *self._replan(out, self.pin))
-                removal = f"remove={self.seconds / 4}-{self.seconds / 4 + 2}"
-                show("a removed range and its render, CLI", *self._replan(out, removal))
+    def analysis(self):
+        job = self.verb, *self.files, *self.flags, "--no-render"
+        show("analysis, CLI", *command(*job, "-o", self.scratch / "steps"))
+
+    def corrections(self):
+        """Of the edit that `analysis` made."""
+        if self.seconds >= SHORTEST_CORRECTED_SECONDS:
+            out = self.scratch / "steps"
+            show("first render, CLI", *command("render", out, "-o", out / "video.mp4"))
+            pin = self.pin(json.loads((out / "plan.json").read_bytes()))
+            show("one correction and its render, CLI", *self._replan(out, pin))
+            removal = f"remove={self.seconds / 4}-{self.seconds / 4 + 2}"
+            show("a removed range and its render, CLI", *self._replan(out, removal))
 
     def job(self):
         with empty_cache():
@@ -78,8 +84,9 @@ class Bench:
             show("whole job, server, to the download", edit)
             show("whole job, server, with every proxy", everything)
             if self.seconds >= SHORTEST_CORRECTED_SECONDS:
+                pin = self.pin(api.get(f"edits/{job['edit']}/plan.json"))
                 start = time.perf_counter()
-                doors.finished(api, kind="replan", edit=job["edit"], options={"pins": [self.pin]})
+                doors.finished(api, kind="replan", edit=job["edit"], options={"pins": [pin]})
                 show("one correction and its render, server", time.perf_counter() - start)
 
     def _replan(self, out, pin):
@@ -88,10 +95,9 @@ class Bench:
 
 class Sphere(Bench):
     verb, flags = "pilot", ()
-    measures = "decode", "render", "fixed", "sendcmd", "steps", "job", "library", "server"
+    measures = "decode", "render", "fixed", "sendcmd", *JOB_MEASURES
 
-    @property
-    def pin(self):
+    def pin(self, _plan):
         return f"view={self.seconds / 2}:100,-10"
 
     @property
@@ -123,16 +129,19 @@ class Shoot(Bench):
 
     @property
     def measures(self):
-        long = self.seconds >= THREE_HOURS
-        return ("steps",) if long else ("decode", "steps", "job", "library", "server")
+        return ("analysis",) if self.seconds >= THREE_HOURS else ("decode", *JOB_MEASURES)
 
     @property
     def flags(self):
         return ["--no-heads"] * (self.seconds >= THREE_HOURS)
 
-    @property
-    def pin(self):
-        return f"camera={self.seconds / 2}-{self.seconds / 2 + 3}:B"
+    def pin(self, plan):
+        """Three seconds in the middle go to a camera that did not have them."""
+        middle = self.seconds / 2
+        frame = middle * Fraction(plan["rate"])
+        shown = next(shot["source"] for shot in plan["shots"] if shot["end"] > frame)
+        others = (s["camera"] for s in plan["sources"] if "camera" in s and s["id"] != shown)
+        return f"camera={middle}-{middle + 3}:{next(others)}"
 
 
 def made(name, seconds, scratch):
