@@ -1,4 +1,6 @@
-"""Simulated shoots of any length: real turns and voices, a close-up and a microphone each."""
+"""Simulated shoots of any length: real voices, and a close-up and a microphone each."""
+
+from itertools import cycle
 
 import numpy as np
 from inputs import DATA, made_once
@@ -8,7 +10,7 @@ from tests.support.programs import ffmpeg
 from tests.support.talking_heads import film
 
 PEOPLE = "ABCDEFGH"
-LOOP_SECONDS = 10
+LOOP_SECONDS, TURN_SECONDS = 10, 6
 LONGEST_FILMED_SECONDS = 600
 AAC = "-c:a", "aac", "-aac_coder", "fast", "-ar", 48000, "-ac", 2, "-b:a", "128k"
 
@@ -25,11 +27,19 @@ def long_meeting(people, seconds):
     return meetings.simulate(turns, DATA, seconds=seconds, people=list(people))
 
 
+def brisk_meeting(people, seconds):
+    """Everyone in turn, since a real meeting's first minutes can pass without a cut."""
+    starts = range(0, seconds - TURN_SECONDS + 1, TURN_SECONDS)
+    turns = [(who, at + 0.5, at + TURN_SECONDS) for who, at in zip(cycle(people), starts)]
+    return meetings.simulate(turns, DATA, seconds=seconds, people=list(people))
+
+
 def shoot(cameras, seconds):
     """Its files. The picture is a loop, whose lips ignore the turns; past ten minutes, blank."""
 
     def make(folder):
-        meeting = long_meeting(PEOPLE[:cameras], seconds)
+        filmed = seconds <= LONGEST_FILMED_SECONDS
+        meeting = (brisk_meeting if filmed else long_meeting)(PEOPLE[:cameras], seconds)
         # Bleed without echo keeps this quick to make.
         room = sum(meeting.voices)
         room += 1e-3 * meeting.random.standard_normal(len(room), np.float32)
@@ -37,7 +47,7 @@ def shoot(cameras, seconds):
             meetings.write_sound(folder / f"mic_{person}.wav", voice + np.float32(0.2) * room)
             late = meetings.clocked(room, min(7.3, seconds / 200) * index)
             sound = meetings.write_sound(folder / "own.wav", late)
-            loop = _close_up(person) if seconds <= LONGEST_FILMED_SECONDS else _blank()
+            loop = _close_up(person) if filmed else _blank()
             inputs = "-stream_loop", -1, "-i", loop, "-i", sound, "-t", seconds
             ffmpeg(*inputs, "-c", "copy", folder / f"cam_{person}.mov")
             sound.unlink()

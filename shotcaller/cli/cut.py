@@ -153,7 +153,7 @@ def show_cast(plan: "Plan") -> None:
                 + (f":{part.channel}" if part.channel and part.file in shared else ""),
                 PARTS[part.role].format(", ".join(part.people)),
                 HOW[part.evidence] if part.role != "mixed" else "",
-                *(f"{part.offset:.3f} s", f"{part.drift_ppm:+.0f} ppm", part.placed_by or ""),
+                *(f"{part.offset:z.3f} s", f"{part.drift_ppm:+z.0f} ppm", part.placed_by or ""),
             ]
             for part in parts
         ],
