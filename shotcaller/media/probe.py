@@ -22,7 +22,7 @@ from shotcaller.media.boxes import is_mesh, track_descriptions
 from shotcaller.media.colour import Colour
 from shotcaller.media.containers import opened
 from shotcaller.timeline.fields import LONGEST_RECORDING_SECONDS
-from shotcaller.timeline.rates import timeline_rate
+from shotcaller.timeline.rates import frame_at, timeline_rate
 
 LARGEST_SIDE = 16384
 TRUNCATION_TOLERANCE_SECONDS = 1.0
@@ -94,6 +94,10 @@ class Media:
         if self.video is None:
             raise InputError(f"{self.path}: has sound but no video")
         return self.video
+
+    def frame_count(self, rate: Fraction | None = None) -> int:
+        """The frames that its picture fills, at its own rate unless given another."""
+        return max(frame_at(self.duration, rate or self.picture.rate), 1)
 
 
 def probe(path: Path) -> Media:

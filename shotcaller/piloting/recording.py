@@ -38,7 +38,7 @@ class Recording:
     def spans(self) -> list[range]:
         """The frames that each source covers."""
         starts = [frame_at(source.offset, self.rate) for source in self.sources]
-        end = starts[-1] + _frame_count(self.footage[self.sources[-1].id], self.rate)
+        end = starts[-1] + self.footage[self.sources[-1].id].frame_count(self.rate)
         return [range(*span) for span in zip(starts, [*starts[1:], end], strict=True)]
 
     @property
@@ -56,7 +56,7 @@ class Recording:
     @property
     def gaps(self) -> list[range]:
         """Where a chapter's picture ends over a second before the next one starts."""
-        lengths = (_frame_count(self.footage[source.id], self.rate) for source in self.sources)
+        lengths = (self.footage[source.id].frame_count(self.rate) for source in self.sources)
         rests = (span[length:] for span, length in zip(self.spans, lengths, strict=True))
         return [rest for rest in rests if len(rest) > self.rate]
 
@@ -119,13 +119,9 @@ def open_recording(
             )
         )
         footage[name] = clip
-        start += _frame_count(clip, rate)
+        start += clip.frame_count(rate)
     return Recording(rate, sources, footage)
 
 
 def reopen_recording(plan: Plan, probed: Mapping[str, Media] | None = None) -> Recording:
     return Recording(plan.rate, plan.sources, dict(probed or footage_of(plan)))
-
-
-def _frame_count(clip: Media, rate: Fraction) -> int:
-    return max(frame_at(clip.duration, rate), 1)

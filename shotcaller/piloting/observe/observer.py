@@ -1,6 +1,6 @@
 """Observing a stretch of a recording in one streamed pass."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import closing
 
 import cv2
@@ -8,7 +8,7 @@ import numpy as np
 
 from shotcaller.arrays import Pixels
 from shotcaller.media.spheres import Panorama
-from shotcaller.overlap import ahead
+from shotcaller.overlap import Report, ahead
 from shotcaller.piloting.observe.detector import Detector
 from shotcaller.piloting.observe.lookout import Lookout
 from shotcaller.piloting.observe.movers import MoverFinder
@@ -30,7 +30,7 @@ def observe(
     frames: range,
     panoramas: Iterable[Panorama],
     backend: Backend,
-    report: Callable[[float], None],
+    report: Report,
 ) -> Observations:
     """`panoramas` are those of `frames`, and `report` is told the share that is done."""
     tracker, lookout, record = Tracker(), Lookout(Detector(backend)), Record()

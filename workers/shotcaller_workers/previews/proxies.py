@@ -10,7 +10,7 @@ import ffmpeg
 
 from shotcaller.media.probe import Media
 from shotcaller.overlap import Report
-from shotcaller.timeline.rates import NEAREST, frame_at
+from shotcaller.timeline.rates import NEAREST
 from shotcaller_workers.previews import browser
 from shotcaller_workers.previews.process import Stream, footage_input, run
 
@@ -45,10 +45,6 @@ def write_with_sound(
     run(command.global_args("-copyts"), media, target, report)
 
 
-def frame_count(media: Media) -> int:
-    return max(frame_at(media.duration, media.picture.rate), 1)
-
-
 def _on_the_clock(stream: Stream, media: Media) -> Stream:
     """As `FrameReader.at` does, take the last frame that starts by `NEAREST` of a frame after N."""
     picture = media.picture
@@ -60,5 +56,5 @@ def _on_the_clock(stream: Stream, media: Media) -> Stream:
         .filter("setpts", f"PTS+({round(shift_seconds * 10**7)})")
         .filter("fps", fps=str(picture.rate), start_time=0, round="near")
         .filter("tpad", stop=math.ceil(2 * picture.rate), stop_mode="clone")
-        .filter("trim", end_frame=frame_count(media))
+        .filter("trim", end_frame=media.frame_count())
     )

@@ -26,7 +26,7 @@ from shotcaller_web.footage.models import Footage
 from shotcaller_web.jobs.models import Task
 from shotcaller_workers.previews import browser
 from shotcaller_workers.previews.process import footage_input, running
-from shotcaller_workers.previews.proxies import frame_count, write_with_sound
+from shotcaller_workers.previews.proxies import write_with_sound
 
 PANORAMA_PIXELS = 1440 * 720
 FRAMES_BETWEEN_LOOKS = 5
@@ -44,7 +44,7 @@ class SphereProxy:
         self.folder = f"{footage.folder}/proxy-parts"
         self._footage, self._media, self._scratch = footage, media, scratch
         self._layout = layout_of(media, projection)
-        ends = [piece.stop for piece in pieces_of(frame_count(media), media.picture.rate)]
+        ends = [piece.stop for piece in pieces_of(media.frame_count(), media.picture.rate)]
         self._parts = [range(*edges) for edges in pairwise([0, *ends])]
 
     def wants(self, index: int) -> bool:
